@@ -1,0 +1,1 @@
+"""Claimlock ties every number, citation, table and figure of a paper to its evidence."""

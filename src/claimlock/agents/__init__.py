@@ -1,0 +1,1 @@
+"""The steps that a model, an assistant or plain code answers."""

@@ -1,0 +1,1 @@
+"""The number tracer and the rules: values in, findings out."""

@@ -1,0 +1,1 @@
+"""One file for each rule, named for the defect that it finds."""

@@ -1,0 +1,1 @@
+"""Gives each number in a paper a status, by its meaning and its value."""

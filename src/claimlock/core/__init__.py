@@ -1,0 +1,1 @@
+"""Spans, findings, errors, settings and safe file access."""

@@ -1,0 +1,87 @@
+"""A user's project folder and its settings."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from claimlock.core.errors import InputError
+from claimlock.core.files import read_source, require_version
+
+SETTINGS = "claimlock.toml"
+LOCK = "claims.lock"
+STATE = ".claimlock"
+FORMAT = 1
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    def setting(self, key: str, default: T) -> T:
+        """The setting at a dotted `key`. It must have the type of `default`."""
+        *tables, name = key.split(".")
+        within: Any = self.settings
+        for table in tables:
+            within = within.get(table, {})
+            if not isinstance(within, dict):
+                raise self.bad_setting(table, f"must be a table, as in [{table}]")
+        value = within.get(name, default)
+        if isinstance(default, list) and isinstance(value, str):
+            value = [value]
+        if type(default) is float and type(value) is int:
+            value = float(value)
+        if type(value) is not type(default):
+            kinds = {str: "text", bool: "true or false", list: "a list", dict: "a table"}
+            raise self.bad_setting(key, f"must be {kinds.get(type(default), 'a number')}")
+        return value
+
+    def paths(self, key: str) -> list[Path]:
+        """The paths that a setting lists. Settings travel with a project, so none may leave it."""
+        names: list[str] = self.setting(key, [])
+        paths = [self.root / str(name) for name in names]
+        for name, path in zip(names, paths, strict=True):
+            if not path.resolve().is_relative_to(self.root.resolve()):
+                raise self.bad_setting(key, f"leads outside the project: {name}")
+        return paths
+
+    def bad_setting(self, key: str, problem: str) -> InputError:
+        path = self.root / SETTINGS
+        name = re.escape(key.rpartition(".")[2])
+        text = read_source(path).text if path.exists() else ""
+        match = re.search(rf"^[ \t\[\"]*{name}\b", text, re.MULTILINE)
+        line = text.count("\n", 0, match.start()) + 1 if match else None
+        return InputError(f"`{key}` {problem}", file=path, line=line, help="correct the setting")
+
+
+def open_project(root: Path) -> Project:
+    """The project in `root`. Every setting is optional, and so is the file."""
+    root = root.absolute()
+    path = root / SETTINGS
+    if not path.exists():
+        return Project(root)
+    try:
+        settings = tomllib.loads(read_source(path).text)
+    except tomllib.TOMLDecodeError as error:
+        at = re.search(r"line (\d+)", str(error))
+        raise InputError(
+            f"the settings are not valid TOML: {error}",
+            file=path,
+            line=int(at[1]) if at else None,
+            help="correct that line; text goes in double quotes",
+        ) from error
+    require_version(settings.get("format", FORMAT), FORMAT, path)
+    return Project(root, settings)
+
+
+def find_project(start: Path) -> Project | None:
+    """The project that holds `start`, if any folder from there upward is one."""
+    start = start.absolute()
+    for folder in (start, *start.parents):
+        if any((folder / name).exists() for name in (SETTINGS, LOCK, STATE)):
+            return open_project(folder)
+    return None

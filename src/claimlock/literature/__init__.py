@@ -1,0 +1,1 @@
+"""Bibliographies and the works that they name."""

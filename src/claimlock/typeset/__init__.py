@@ -1,0 +1,1 @@
+"""Makes tables, figures and PDFs."""
