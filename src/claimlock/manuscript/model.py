@@ -68,7 +68,7 @@ class Figure:
 
 @dataclass(slots=True)
 class Paper:
-    """One manuscript with all that it includes, in reading order. Its reference list is left out."""
+    """One manuscript with all that it includes, in reading order, less its reference list."""
 
     sources: list[Source] = field(default_factory=list)
     title: str = ""
