@@ -1,0 +1,68 @@
+"""A check's report as the JSON document that docs/formats.md describes."""
+
+from pathlib import Path
+from typing import Any
+
+from claimlock.checks.trace import Candidate, Verdict
+from claimlock.core.files import shown
+from claimlock.core.findings import Finding
+from claimlock.core.spans import Span
+from claimlock.operations.check import Report
+
+SCHEMA = 1
+CANDIDATES = 5
+
+
+def report_json(report: Report) -> dict[str, Any]:
+    return {
+        "schema": SCHEMA,
+        "numbers": [_number(verdict, report) for verdict in report.numbers],
+        "findings": [_finding(finding) for finding in report.findings],
+        "not_checked": [
+            {
+                "file": shown(skipped.file) if skipped.file else None,
+                "line": skipped.line,
+                "reason": skipped.reason,
+                "help": skipped.help,
+            }
+            for skipped in report.not_checked
+        ],
+        "baselined": len(report.baselined),
+    }
+
+
+def _position(span: Span) -> dict[str, Any]:
+    return {"file": shown(span.source.path), "line": span.line, "column": span.column}
+
+
+def _number(verdict: Verdict, report: Report) -> dict[str, Any]:
+    span, root = verdict.numeral.span, report.evidence.root
+    number = {**_position(span), "text": span.text, "status": verdict.status}
+    if verdict.status == "mismatch":
+        number["expected"] = verdict.expected
+    if verdict.status in ("traced", "mismatch"):
+        number["evidence"] = []
+        if verdict.candidates:
+            number |= _candidate(verdict.candidates[0], root)
+    else:
+        number["candidates"] = [_candidate(each, root) for each in verdict.candidates[:CANDIDATES]]
+    number["reason"] = verdict.reason
+    return number
+
+
+def _candidate(candidate: Candidate, root: Path) -> dict[str, Any]:
+    places = [{"file": shown(root / at.file), "locator": at.locator} for at in candidate.places]
+    finite = abs(candidate.value) < float("inf")
+    value = float(candidate.value) if finite else None
+    return {"evidence": places, "binding": candidate.binding, "value": value}
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        **_position(finding.span),
+        "message": finding.message,
+        "help": finding.help,
+        "label": finding.label,
+    }

@@ -1,0 +1,119 @@
+"""A check's report for people: the few findings that matter, then counts of the rest."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import get_args
+
+from claimlock.checks.trace import Status, Verdict
+from claimlock.cli.terminal import COLOURS, clean, count, excerpt, paint, place
+from claimlock.core.files import shown
+from claimlock.core.findings import Finding, NotChecked
+from claimlock.core.spans import Span
+from claimlock.manuscript.model import PaperTable
+from claimlock.operations.check import Report
+
+WARNINGS = 10
+GROUP_FROM = 4  # findings of one rule in one table
+GROUP_LINES = 8
+REASONS = 3
+SKIPPED_FILES = 3
+
+
+def report_text(report: Report, *, everything: bool = False) -> str:
+    by_severity = {
+        severity: [finding for finding in report.findings if finding.severity == severity]
+        for severity in COLOURS
+    }
+    if everything:
+        groups = [[finding] for findings in by_severity.values() for finding in findings]
+    else:
+        numbers = {verdict.numeral.span: verdict for verdict in report.numbers}
+        heaviest = sorted(by_severity["warning"], key=lambda finding: -finding.weight)
+        groups = _by_table(by_severity["error"], numbers) + _by_table(heaviest, numbers)[:WARNINGS]
+    listed = {finding for group in groups for finding in group}
+    blocks = [_one(group[0]) if len(group) == 1 else _many(group, report) for group in groups]
+    blocks.append(list(_skipped(report.not_checked, everything)))
+    blocks.append([*_numbers(report), *_totals(report, len(set(report.findings) - listed))])
+    return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def _by_table(findings: list[Finding], numbers: dict[Span, Verdict]) -> list[list[Finding]]:
+    groups: dict[object, list[Finding]] = {}
+    for finding in findings:
+        verdict = numbers.get(finding.span)
+        table = verdict.where if verdict and isinstance(verdict.where, PaperTable) else None
+        groups.setdefault((table, finding.rule) if table else finding, []).append(finding)
+    return [
+        part
+        for group in groups.values()
+        for part in ([group] if len(group) >= GROUP_FROM else [[each] for each in group])
+    ]
+
+
+def _head(finding: Finding, message: str) -> str:
+    colour = COLOURS[finding.severity or "note"]
+    return f"{paint(f'{finding.severity}[{finding.rule}]', colour, bold=True)}: {clean(message)}"
+
+
+def _one(finding: Finding) -> list[str]:
+    lines = excerpt(finding.span, finding.label, COLOURS[finding.severity or "note"])
+    advice = [f"  help: {clean(finding.help)}"] if finding.help else []
+    return [_head(finding, finding.message), *lines, *advice]
+
+
+def _many(group: list[Finding], report: Report) -> list[str]:
+    first = group[0]
+    table = next(each.where for each in report.numbers if each.numeral.span == first.span)
+    name = f"table {table.label}" if table.label else "one table"
+    lines = [_head(first, f"{len(group)} numbers in {name}"), *_one(first)[1:4]]
+    lines += [f"   {place(each.span)}: {clean(each.message)}" for each in group[:GROUP_LINES]]
+    if len(group) > GROUP_LINES:
+        lines.append(f"   and {len(group) - GROUP_LINES} more, which `--all` lists")
+    if first.severity == "error" and "claimlock sync" in first.help:
+        return [*lines, "  help: `claimlock sync` shows the corrections, and writes them"]
+    return [*lines, f"  help: {clean(first.help)}"] if first.help else lines
+
+
+def _skipped(skipped: list[NotChecked], everything: bool) -> Iterator[str]:
+    groups: dict[tuple[str, str], list[str]] = {}
+    for each in skipped:
+        places = groups.setdefault((each.reason, each.help), [])
+        if each.file:
+            places.append(shown(each.file) + (f":{each.line}" if each.line else ""))
+    for (reason, advice), places in groups.items():
+        yield f"{paint('not checked', 'magenta', bold=True)}: {clean(reason)}"
+        listed = places if everything else places[:SKIPPED_FILES]
+        yield from (f"  --> {clean(name)}" for name in listed)
+        if len(places) > len(listed):
+            yield f"      and {len(places) - len(listed)} more"
+        if advice:
+            yield f"  help: {clean(advice)}"
+
+
+def _numbers(report: Report) -> Iterator[str]:
+    files = count(len(report.evidence.hashes), "result file")
+    yield paint(f"{count(len(report.numbers), 'number')}, checked against {files}", bold=True)
+    for status in get_args(Status):
+        reasons = Counter(each.reason for each in report.numbers if each.status == status)
+        if not reasons:
+            continue
+        named = [(reason, n) for reason, n in reasons.most_common() if reason][:REASONS]
+        parts = [f"{n} {reason}" for reason, n in named]
+        if parts and (rest := reasons.total() - sum(n for _, n in named)):
+            parts.append(f"{rest} other")
+        yield clean(f"{reasons.total():7,} {status:12}{'; '.join(parts)}".rstrip())
+
+
+def _totals(report: Report, hidden: int) -> Iterator[str]:
+    severities = Counter(finding.severity for finding in report.findings)
+    totals = ", ".join(count(severities[severity], severity) for severity in COLOURS)
+    if report.baselined:
+        totals += f"; {len(report.baselined):,} more in the baseline"
+    yield paint(totals, "red" if report.failed else "green", bold=True)
+    for severity in COLOURS:
+        rules = Counter(each.rule for each in report.findings if each.severity == severity)
+        yield from (f"{n:7,} {severity:12}{rule}" for rule, n in rules.most_common())
+    if hidden:
+        yield f"`--all` shows {hidden:,} more; `claimlock explain RULE` describes a rule."
+    if report.failed and not severities["error"]:
+        yield "With `--strict`, warnings count as errors."
