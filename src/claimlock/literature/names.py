@@ -1,0 +1,65 @@
+"""Turns BibTeX's markup and lists of names into plain text."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Name:
+    """`family` includes particles such as "van der". An organisation has only `family`."""
+
+    family: str
+    given: str = ""
+    suffix: str = ""
+
+    def __str__(self) -> str:
+        return " ".join(part for part in (self.given, self.family, self.suffix) if part)
+
+
+def decode_latex(value: str) -> str:
+    if "\\" in value or "$" in value:
+        # In a field, unlike a document, a bare % or & is nearly always meant as text.
+        value = _decoder().latex_to_text(re.sub(r"(?<!\\)[%&#]", r"\\\g<0>", value))
+    else:
+        value = re.sub(r"[{}]", "", value).replace("~", " ")
+        for markup, character in (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”")):
+            value = value.replace(markup, character)
+    # An accent on a dotless i is how TeX spells the accented i.
+    value = re.sub("ı(?=[\u0300-\u036f])", "i", value)
+    return unicodedata.normalize("NFC", " ".join(value.split()))
+
+
+def split_names(value: str) -> tuple[Name, ...]:
+    """BibTeX's "and others" names nobody, and is left out."""
+    from bibtexparser.middlewares.names import split_multiple_persons_names
+
+    names = split_multiple_persons_names(" ".join(value.split()))
+    return tuple(_name(name) for name in names if name.lower() != "others")
+
+
+def _name(written: str) -> Name:
+    from bibtexparser.middlewares.names import parse_single_name_into_parts
+
+    if re.search(r"\bfamily\s*=", written):  # biblatex's extended form
+        named = dict(re.findall(r"([\w-]+)\s*=\s*((?:\{[^}]*\}|[^,])*)", written))
+        family = f"{named.get('prefix', '')} {named['family']}"
+        return Name(*map(decode_latex, (family, named.get("given", ""), named.get("suffix", ""))))
+    # Unbraced, the tilde of Pe\~na and the space of Ta\c s would each end a word.
+    written = re.sub(r"\\(?:~|[a-zA-Z] )(?:\{\w\}|\w)", r"{\g<0>}", written)
+    parts = parse_single_name_into_parts(written, strict=False)
+    return Name(
+        *(decode_latex(" ".join(p)) for p in (parts.von + parts.last, parts.first, parts.jr))
+    )
+
+
+@cache
+def _decoder() -> Any:
+    from pylatexenc import latex2text
+
+    context = latex2text.get_default_latex_context_db()
+    logos = [latex2text.MacroTextSpec(name, name) for name in ("TeX", "LaTeX", "BibTeX")]
+    context.add_context_category("logos", macros=logos, prepend=True)
+    return latex2text.LatexNodes2Text(context)
