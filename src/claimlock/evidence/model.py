@@ -1,5 +1,6 @@
 """Result files as the checks see them, whatever their format."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -55,9 +56,10 @@ class Leaf:
     path: tuple[str | int, ...]
     value: float
     unit: str = ""
+    context: tuple[tuple[str, str], ...] = ()  # short texts beside or above it: ("model", "ours")
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, weakref_slot=True)
 class Evidence:
     """Every value is in one table or one leaf, never in both."""
 
@@ -66,3 +68,18 @@ class Evidence:
     leaves: list[Leaf] = field(default_factory=list)
     hashes: dict[str, str] = field(default_factory=dict)  # SHA-256 of each file that was read
     not_checked: list[NotChecked] = field(default_factory=list)
+
+
+@dataclass(slots=True, eq=False)
+class Contents:
+    """What a reader found in one file. `doubts` say what it left out, each with its remedy."""
+
+    file: str
+    tables: list[Table] = field(default_factory=list)
+    leaves: list[Leaf] = field(default_factory=list)
+    doubts: list[tuple[str, str]] = field(default_factory=list)
+
+
+def pointer(path: Iterable[str | int]) -> str:
+    """A leaf's path as a JSON pointer."""
+    return "".join("/" + str(key).replace("~", "~0").replace("/", "~1") for key in path)
