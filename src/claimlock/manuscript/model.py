@@ -84,3 +84,4 @@ class Paper:
     todos: list[Mention] = field(default_factory=list)  # mark-up such as \todo{…}
     percent_comments: list[Span] = field(default_factory=list)  # a bare % that follows a digit
     not_checked: list[NotChecked] = field(default_factory=list)
+    all_labels_known: bool = True  # False if a part that may define labels could not be read

@@ -1,0 +1,1 @@
+"""Reads LaTeX: tokens, macros, then the commands and environments that carry meaning."""
