@@ -1,0 +1,134 @@
+"""Compiles LaTeX with latexmk or Tectonic: no shell escape, no rc files, output kept apart."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from claimlock.typeset.latex import DRAFT_MARK
+from claimlock.typeset.pandoc import Job
+from claimlock.typeset.process import BuildError, run
+
+_NAMED_FILE = re.compile(
+    r"\\(?:input|include|includegraphics|bibliography|addbibresource|verbatiminput|lstinputlisting)"
+    r"\*?\s*(?:\[[^\]]*\])?\s*\{([^{}\\#]+)\}"
+)
+_ERROR = re.compile(r"^(?:error: )?(?:(.+?):(\d+):|!) (.+)", re.MULTILINE)
+_UNDEFINED = re.compile(r"(Citation|Reference) [`'](.+?)' on page \S+ undefined")
+_NEEDS_XETEX = re.compile(
+    r"^\s*\\usepackage.*\{(fontspec|unicode-math)\}|^% *!TEX.*xelatex", re.M | re.I
+)
+
+
+def installed_engine() -> str | None:
+    return next((name for name in ("latexmk", "tectonic") if shutil.which(name)), None)
+
+
+def without_comments(text: str) -> str:
+    return re.sub(r"(\\.)|%.*", lambda found: found[1] or "%", text)
+
+
+def compile_latex(job: Job, engine: str, draft: bool) -> bytes:
+    manuscript, text = job.source.path.absolute(), without_comments(job.source.text)
+    if re.search(r'[\\{}%#$^~"`]', manuscript.name):
+        raise BuildError("TeX cannot open a file of this name", file=manuscript, help="rename it")
+    for names in _NAMED_FILE.findall(text):
+        for name in names.split(","):
+            job.locate(name.strip())
+    opening = r"\def\draftnotice{}" if not draft else "" if "\\draftnotice" in text else DRAFT_MARK
+    wrapper = f'{opening}\n\\input{{"./{manuscript.name}"}}\n'
+    with tempfile.TemporaryDirectory(prefix="claimlock-") as name:
+        out = Path(name).resolve()
+        compile_with = _latexmk if engine == "latexmk" else _tectonic
+        stem, failed, said = compile_with(job, wrapper, out)
+        log = _read(out / f"{stem}.log")
+        if failed or not (out / f"{stem}.pdf").exists():
+            raise _failure(job, f"{log}\n{said}")
+        if undefined := _UNDEFINED.search(log):
+            raise _undefined(job, undefined[1].lower(), undefined[2])
+        return (out / f"{stem}.pdf").read_bytes()
+
+
+def _latexmk(job: Job, wrapper: str, out: Path) -> tuple[str, bool, str]:
+    folder = job.source.path.absolute().parent
+    # Under its own name, the job finds a ready-made .bbl. Any other name is kept from the shell.
+    stem = job.source.path.stem if re.fullmatch(r"\w[\w-]*", job.source.path.stem) else "paper"
+    (out / "claimlock-main.tex").write_text(wrapper, encoding="utf-8")
+    for chapter in re.findall(r"\\include\{([\w/-]+)/", job.source.text):
+        (out / chapter.lstrip("/")).mkdir(parents=True, exist_ok=True)
+    command = [
+        "latexmk",
+        "-norc",
+        "-pdfxe" if _NEEDS_XETEX.search(job.source.text) else "-pdf",
+        *("-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "-file-line-error"),
+        *("-recorder", f"-outdir={out}", f"-jobname={stem}"),
+        *("-e", "$bibtex_fudge=0"),  # so that BibTeX takes ../sources from the manuscript's folder
+        str(out / "claimlock-main.tex"),
+    ]
+    variables = {"TEXMFOUTPUT": str(out), "openout_any": "p", "max_print_line": "10000"}
+    done = run(command, folder, job.source.path, variables=variables)
+    read = re.findall(r"^INPUT (.+)", _read(out / f"{stem}.fls"), re.MULTILINE)
+    read += re.findall(r"^Database file #\d+: (.+)", _read(out / f"{stem}.blg"), re.MULTILINE)
+    trees = run(["kpsewhich", "--expand-braces=$TEXMF:$TEXMFCNF"], out, job.source.path).stdout
+    installed = [Path(tree.lstrip("!")) for tree in re.split(r"[;\n]|:(?![\\/]\w+;)", trees)]
+    _require_inside(job, read, [out, *(tree for tree in installed if len(tree.parts) > 2)])
+    return stem, done.returncode != 0, _read(out / f"{stem}.blg") + done.stderr
+
+
+def _tectonic(job: Job, wrapper: str, out: Path) -> tuple[str, bool, str]:
+    rules = out / "read.mk"
+    command = ["tectonic", "--untrusted", "--keep-logs", f"--outdir={out}"]
+    command += [f"--makefile-rules={rules}", "-"]
+    done = run(command, job.source.path.absolute().parent, job.source.path, text=wrapper)
+    names = [name.strip() for name in _read(rules).partition(" :")[2].split("\\\n")]
+    _require_inside(job, [name.removeprefix(f"{out}/") for name in names if name], [out])
+    return "texput", done.returncode != 0, done.stderr
+
+
+def _require_inside(job: Job, names: Iterable[str], allowed: list[Path]) -> None:
+    """TeX's own restriction would also forbid ../figures, so its record of reads is audited.
+
+    This comes before any error is reported, since TeX's messages quote what it read.
+    """
+    for name in dict.fromkeys(names):
+        path = job.source.path.absolute().parent / name
+        # Distributions link files into their trees, so there the unresolved path counts too.
+        installed = ".." not in path.parts and any(path.is_relative_to(tree) for tree in allowed)
+        inside = any(path.resolve().is_relative_to(tree.resolve()) for tree in [job.root, *allowed])
+        if path.is_file() and not installed and not inside:
+            raise job.error(f"`{name}` lies outside the project", name, "copy it into the project")
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
+
+
+def _failure(job: Job, log: str) -> BuildError:
+    folder = job.source.path.parent
+    if missing := re.search(r"File [`'](.+?)' not found", log):
+        is_package = missing[1].endswith((".sty", ".cls"))
+        help = "install that TeX package" if is_package else "add the file, or correct the path"
+        near = Path(missing[1]).stem if is_package else missing[1].removesuffix(".tex")
+        return job.error(f"LaTeX cannot find `{missing[1]}`", near, help)
+    if found := _ERROR.search(log):
+        context = re.search(r"^l\.\d+ (.*)", log[found.end() :], re.MULTILINE)
+        message = found[3].removeprefix("LaTeX Error: ").rstrip(". ")
+        message = f"LaTeX stopped: {message}" + (f", at `{context[1].strip()}`" if context else "")
+        help = "correct the line, or load the package that it needs"
+        file = folder / (found[1] or "")
+        if file.is_file() and file.resolve().is_relative_to(job.root.resolve()):
+            return BuildError(message, file=file, line=int(found[2]), help=help)
+        return BuildError(message, file=job.source.path, help=help)
+    if bibtex := re.search(r"^(.*)\n?---line (\d+) of file (.+\.bib)", log, re.MULTILINE):
+        file, line = folder / bibtex[3], int(bibtex[2])
+        return BuildError(f"BibTeX stopped: {bibtex[1]}", file=file, line=line, help="correct it")
+    if undefined := _UNDEFINED.search(log):
+        return _undefined(job, undefined[1].lower(), undefined[2])
+    message = "LaTeX made no PDF: " + " ".join(log.split())[-300:]
+    return BuildError(message, file=job.source.path, help="run latexmk on it to see the whole log")
+
+
+def _undefined(job: Job, kind: str, name: str) -> BuildError:
+    help = "add it to the bibliography" if kind == "citation" else rf"add \label{{{name}}}"
+    return job.error(f"the {kind} `{name}` is undefined", name, f"{help}, or correct the name")

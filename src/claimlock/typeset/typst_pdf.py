@@ -1,0 +1,134 @@
+"""Typesets a syntax tree with the embedded Typst, in a folder that holds only what it needs."""
+
+import json
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from claimlock.typeset.document import prepare, span_kind
+from claimlock.typeset.pandoc import (
+    Job,
+    Node,
+    find,
+    node,
+    package_folder,
+    pandoc,
+    plain_text,
+    raw,
+    raw_block,
+    rewrite,
+)
+from claimlock.typeset.sources import as_bibtex, bibliography_files, cited_entries, figure_file
+from claimlock.typeset.tables import fit
+
+_SMALLEST_READABLE_POINTS = 6
+
+
+def typeset(job: Job, document: Node, notice: str) -> bytes:
+    """`notice` heads every page."""
+    document = prepare(job, document)
+    entries = cited_entries(job, document, bibliography_files(job, document))
+    with tempfile.TemporaryDirectory(prefix="claimlock-") as name:
+        folder = Path(name)
+        originals: dict[str, str] = {}
+        document = rewrite(document, lambda item: _staged(job, item, folder, originals))
+        document = rewrite(document, lambda item: _for_typst(job, item))
+        options = ["--from=json", "--to=typst-citations", "--wrap=none", "--template=paper.typ"]
+        if entries:
+            heading = node("Header", [1, ["", ["unnumbered"], []], [node("Str", "References")]])
+            references = node("Div", [["refs", [], []], []])
+            document["blocks"] += [raw_block("typst", "#place.flush()"), heading, references]
+            (folder / "cited.bib").write_text(as_bibtex(entries), encoding="utf-8")
+            options += ["--citeproc", f"--bibliography={folder / 'cited.bib'}", "-Mlink-citations"]
+        code, warnings = pandoc(job, json.dumps(document), *options)
+        for maths in re.findall(r"convert TeX math (.*?), rendering as TeX", warnings, re.DOTALL):
+            job.fault(
+                f"cannot typeset the formula `{' '.join(maths.split())[:80]}`",
+                maths,
+                r"correct it, or define its commands with \newcommand; a dollar sign is \$",
+            )
+        return compile_typst(job, code, folder, originals, notice)
+
+
+def compile_typst(
+    job: Job, code: str, folder: Path, originals: dict[str, str], notice: str = ""
+) -> bytes:
+    """`originals` maps the figures in `folder` to their names in the manuscript."""
+    import typst
+
+    (folder / "main.typ").write_text(code, encoding="utf-8")
+    plot_fonts = package_folder("matplotlib") / "mpl-data" / "fonts" / "ttf"
+    try:
+        pdf = typst.compile(
+            str(folder / "main.typ"),
+            root=str(folder),
+            font_paths=[str(plot_fonts)],
+            sys_inputs={"notice": notice},
+        )
+    except typst.TypstError as error:
+        for staged, name in originals.items():
+            if staged in error.diagnostic:
+                message = f"cannot print the figure `{name}`: {error.message}"
+                raise job.error(message, name, "export the figure again") from error
+        quoted = re.search(r"\d+ │[ ╭]*(.*)", error.diagnostic)
+        phrases = re.findall(r"[^\W\d][\w ,]{8,}\w", quoted[1] if quoted else "")
+        near = next((phrase for phrase in phrases if phrase in job.source.text), "")
+        help = "simplify the maths or markup in that paragraph"
+        raise job.error(f"cannot typeset the paper: {error.message}", near, help) from error
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+def _staged(job: Job, item: Node, folder: Path, originals: dict[str, str]) -> list[Node] | None:
+    if item["t"] != "Image":
+        return None
+    name = item["c"][2][0]
+    path = figure_file(job, item)
+    if path is None:
+        return [node("Code", [["", [], []], name])]
+    staged = f"figure-{len(originals)}{path.suffix.lower()}"
+    shutil.copyfile(path, folder / staged)
+    originals[staged] = name
+    width = dict(item["c"][0][2]).get("width", "")
+    if share := re.fullmatch(r"(\d*\.?\d+)?\s*\\(?:line|text|column)width", width):
+        width = f"{float(share[1] or 1) * 100:g}%"
+    if not re.fullmatch(r"\d+(\.\d+)?(%|in|cm|mm|pt)", width):
+        width = "auto"
+    return [raw("typst", f'#box(image("{staged}", width: {width}));')]
+
+
+def _for_typst(job: Job, item: Node) -> list[Node] | None:
+    if item["t"] in ("Span", "Div", "Table", "Figure", "Header"):
+        attributes = item["c"][item["t"] == "Header"]
+        # Pandoc copies the values of these into its output as code.
+        attributes[2] = [pair for pair in attributes[2] if not pair[0].startswith("typst")]
+    if item["t"] == "Link" and item["c"][2][0].startswith("#"):
+        return list(item["c"][1])
+    if item["t"] == "Table":
+        fitted = fit(item)
+        if fitted.points < _SMALLEST_READABLE_POINTS:
+            caption = plain_text(item["c"][1])[:40]
+            job.notes.append(f"the table “{caption}” fits only in very small type: split it")
+        floats = bool(item["c"][1][1]) and not fitted.is_long
+        opening = f"#fitted({fitted.points}pt, {json.dumps(floats)})["
+        if not item["c"][1][1]:
+            opening += "#set figure(numbering: none)"
+        return [raw_block("typst", opening), item, raw_block("typst", "]")]
+    match span_kind(item):
+        case "tbd":
+            return [raw("typst", r"#tbd[\[TBD"), *item["c"][1], raw("typst", r"\]];")]
+        case "equation":
+            maths = next(find(item, "Math"))
+            maths["c"][0] = {"t": "DisplayMath"}
+            label = f"#{_label(item['c'][0][0])}" if item["c"][0][0] else ""
+            return [raw("typst", "#numbered["), maths, raw("typst", f"{label}];")]
+        case "reference":
+            to = dict(item["c"][0][2])
+            word = json.dumps(to["word"]) if to["word"] else "none"
+            return [raw("typst", f"#ref({_label(to['to'])}, supplement: {word});")]
+    return None
+
+
+def _label(name: str) -> str:
+    return f"label({json.dumps(name, ensure_ascii=False)})"
