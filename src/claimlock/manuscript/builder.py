@@ -17,15 +17,6 @@ from claimlock.manuscript.run import Run
 from claimlock.manuscript.sentences import sentence_bounds
 from claimlock.manuscript.text import CITATION, REFERENCE
 
-REFERENCE_LIST = re.compile(
-    r"(?:[\dIVX]+\.? )?(?:references?(?: cited| and notes| list)?|bibliography"
-    r"|(?:literature|works) cited)[.:]?",
-    re.IGNORECASE,
-)
-CAPTION_START = re.compile(
-    r"(?:(?:Supplementary|Supplemental|Extended Data|Appendix) )?(Table|Figure|Fig\.?) ?"
-    r"(?:[A-Z]?\.?\d+(?:\.\d+)?[a-z]?|[IVX]+|\ue001)(?:[.:|](?!\d)|$| [-–—|(]| (?=[A-Z]))|(TABLE) "
-)
 _PICTURES = ("", ".pdf", ".png", ".jpg", ".jpeg", ".eps", ".svg", ".ps", ".PDF", ".PNG", ".JPG")
 _BUDGET_HELP = "look for a macro or file that multiplies itself"
 

@@ -63,7 +63,9 @@ def _specification(engine: Engine) -> tuple[Parameter, ...]:
     while stream.peek():
         letter = spelled(stream.argument()) if stream.peek() else ""
         if letter in ("o", "O"):
-            parameters.append(Parameter("optional", tuple(stream.argument() if letter == "O" else ())))
+            parameters.append(
+                Parameter("optional", tuple(stream.argument() if letter == "O" else ()))
+            )
         elif letter in ("m", "s", "v"):
             parameters.append(Parameter("star" if letter == "s" else "mandatory"))
         elif not letter:

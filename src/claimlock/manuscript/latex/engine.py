@@ -264,7 +264,9 @@ class Engine(Stream):
                 self.take(r"\.")
         elif name in ACCENTS:
             letter = self.capture(self.argument()).plain
-            self.put(unicodedata.normalize("NFC", letter + ACCENTS[name]) if letter else name, token)
+            self.put(
+                unicodedata.normalize("NFC", letter + ACCENTS[name]) if letter else name, token
+            )
         else:
             self._unknown(token)
 

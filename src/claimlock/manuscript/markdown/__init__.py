@@ -1,0 +1,1 @@
+"""Reads pandoc's Markdown, Quarto and R Markdown."""
