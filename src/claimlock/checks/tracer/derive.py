@@ -1,0 +1,165 @@
+"""Differences, ratios, relative changes, shares and sums, worked out when the text asks for one."""
+
+import math
+from collections.abc import Iterator
+from itertools import permutations
+
+import numpy as np
+
+from claimlock.checks.tracer.facts import Facts
+from claimlock.checks.tracer.labels import Stat
+from claimlock.checks.tracer.query import Odds, Option, Query
+from claimlock.checks.tracer.reading import Operation
+
+_OPERANDS = 16
+_PARTNERS = 8
+_FORMULAS = {
+    "difference": "({a} - {b})",
+    "change": "({a} / {b} - 1)",
+    "ratio": "({a} / {b})",
+    "share": "({a} / {b})",
+    "sum": "({a} + {b})",
+}
+
+
+def derivations(facts: Facts, query: Query) -> list[Option]:
+    if not query.reading.operations:
+        return []
+    return [*_of_siblings(facts, query), *_of_neighbours(facts, query)]
+
+
+def _apply(operation: Operation, a: float, b: float) -> float:
+    if operation in ("difference", "sum"):
+        return a - b if operation == "difference" else a + b
+    return a / b - (operation == "change") if b else math.nan
+
+
+def _signed(query: Query, option: Option, operation: Operation, oriented: bool) -> Iterator[Option]:
+    """The option with the sign that the text gives it: a `cut of 30%` is a change of -30%."""
+    reading = query.reading
+    value = option.value
+    if not math.isfinite(value) or value == 0:
+        return
+    if operation == "ratio" and value < 1 <= reading.numeral.value:
+        return
+    if operation == "share" and not 0 < value <= 100:
+        return
+    if operation in ("difference", "change"):
+        negative = reading.numeral.value < 0
+        if reading.direction and not negative and (value > 0) != (reading.direction > 0):
+            if not oriented:  # the same pair comes by in the other order
+                option = option._replace(chance=option.chance * 0.05)
+        if (value < 0) != negative:
+            option = option._replace(value=-value, scale=-option.scale)
+    yield option
+
+
+def _of_siblings(facts: Facts, query: Query) -> Iterator[Option]:
+    """From two facts whose labels differ in one place: two methods, two years, two columns."""
+    odds = Odds(facts, query, as_operand=True)
+    operations = query.reading.operations
+    percent = query.reading.unit is not None and query.reading.unit.dimension == "%"
+    for fact in odds.best(_OPERANDS):
+        if facts.stat[fact] in (Stat.P, Stat.CHANGE):
+            continue
+        partners = _partners(facts, odds, query, fact)
+        scales = odds.scales[facts.kind[fact]]
+        total = sum(scales.values())
+        for partner, share in partners.items():
+            names = set(facts.names[partner].tolist()) - set(facts.names[fact].tolist())
+            own = set(facts.names[fact].tolist()) - set(facts.names[partner].tolist())
+            # The thing after "than" is the base. With neither named so, either may be.
+            forward = 0.95 if names & query.references else 0.05 if own & query.references else 0.6
+            for a, b, order in ((fact, partner, forward), (partner, fact, 1 - forward)):
+                for operation, prior in operations.items():
+                    value = _apply(operation, float(facts.values[a]), float(facts.values[b]))
+                    if operation in ("difference", "sum"):
+                        usable = {scale: weight / total for scale, weight in scales.items()}
+                    else:
+                        usable = {100.0 if percent else 1.0: 1.0}
+                    formula = _FORMULAS[operation].format(a="{0}", b="{1}")
+                    for scale, weight in usable.items():
+                        chance = float(odds.chances[fact]) * share * order * prior * weight
+                        if chance > 1e-5:
+                            option = Option(value * scale, chance, (a, b), formula, scale)
+                            yield from _signed(query, option, operation, forward != 0.6)
+        if "difference" in operations or "sum" in operations:
+            continue
+        if "share" in operations and percent:
+            yield from _share_of_total(facts, fact, float(odds.chances[fact]) * operations["share"])
+
+
+def _partners(facts: Facts, odds: Odds, query: Query, fact: int) -> dict[int, float]:
+    weights: dict[int, float] = {}
+    for at, (slot, _) in enumerate(facts.slots(fact)):
+        siblings = facts.siblings(fact, at)
+        siblings = siblings[(siblings != fact) & (facts.kind[siblings] == facts.kind[fact])][:500]
+        if not len(siblings):
+            continue
+        said = np.array(
+            [odds.salience.get(name, 0.0) for name in facts.names[siblings, at].tolist()]
+        )
+        found = np.exp(said * facts.gains[siblings, at]) / len(siblings)
+        if slot.role == "measure" and "sum" not in query.reading.operations:
+            found *= 0.05
+        for index in np.argsort(-found, kind="stable")[:_PARTNERS].tolist():
+            weights[int(siblings[index])] = float(found[index])
+    total = sum(weights.values())
+    return {partner: weight / total for partner, weight in weights.items() if weight > total * 0.01}
+
+
+def _share_of_total(facts: Facts, fact: int, chance: float) -> Iterator[Option]:
+    for at, (slot, _) in enumerate(facts.slots(fact)):
+        siblings = facts.siblings(fact, at).tolist()
+        total = float(facts.values[siblings].sum())
+        if slot.role != "measure" and 2 < len(siblings) <= 200 and total > 0:
+            parts = ", ".join(f"{{{index + 1}}}" for index in range(len(siblings)))
+            value = float(facts.values[fact]) / total * 100
+            yield Option(value, chance, (fact, *siblings), f"({{0}} / sum([{parts}]))", 100.0)
+
+
+def _of_neighbours(facts: Facts, query: Query) -> Iterator[Option]:
+    """From two traced numbers beside it, as stored or as the author rounded them."""
+    reading = query.reading
+    percent = reading.unit is not None and reading.unit.dimension == "%"
+    pairs = [
+        (a, b)
+        for a, b in permutations(query.operands, 2)
+        if a.facts != b.facts
+        and (
+            facts.measure(a.facts[0]) == facts.measure(b.facts[0])
+            or facts.stat[a.facts[0]] == facts.stat[b.facts[0]]
+            and a.step == b.step
+        )
+    ]
+    total = sum(a.chance * b.chance for a, b in pairs)
+    for a, b in pairs:
+        for operation, prior in reading.operations.items():
+            scales = {100.0 if percent else 1.0: 1.0}
+            if operation in ("difference", "sum"):
+                in_points = (
+                    abs(a.value) <= 1
+                    and a.scale == 1
+                    and facts.kinds[facts.kind[a.facts[0]]].fraction
+                )
+                scales = {100.0: 1.0} if in_points and percent else {1.0: 1.0}
+                scales |= {100.0: 0.5} if in_points and not percent else {}
+                if a.scale != b.scale and a.is_direct and b.is_direct:
+                    continue
+            for rounded in (False, True):
+                (x, left), (y, right) = _operand(a, 0, rounded), _operand(b, len(a.facts), rounded)
+                formula = _FORMULAS[operation].format(a=left, b=right)
+                for scale, weight in scales.items():
+                    chance = max(prior, 0.2) * weight * a.chance * b.chance / max(total, 0.5)
+                    chance *= 0.3 if rounded else 1.0
+                    value = _apply(operation, x, y) * scale
+                    option = Option(value, chance, a.facts + b.facts, formula, scale, step=-1.0)
+                    yield from _signed(query, option, operation, False)
+
+
+def _operand(option: Option, offset: int, rounded: bool) -> tuple[float, str]:
+    formula = option.shifted(offset)
+    if not rounded:
+        return option.value, formula if option.scale == 1 else f"({formula})"
+    places = -round(math.log10(option.step))
+    return round(option.value, places), f"round({formula}, {places})"

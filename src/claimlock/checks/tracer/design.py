@@ -1,0 +1,154 @@
+"""Works out which columns of a result table say what a row is, and which rows belong together."""
+
+import math
+import re
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from claimlock.checks.tracer.facts import Ints
+from claimlock.checks.tracer.labels import is_replicate
+from claimlock.evidence.model import Column, LabelColumn, NumberColumn, Table
+
+_MAX_LEVELS = 60  # of a column to group by
+_MAX_LABEL = 80  # characters; longer cells are free text
+_MAX_GROUPINGS = 40
+_MAX_SORTED = 30_000_000  # values sorted for one table's summaries
+_SAMPLE = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    """A column read as categories. An empty cell is the level None."""
+
+    column: Column
+    codes: Ints
+    levels: list[str | float | None]
+
+    @property
+    def name(self) -> str:
+        return self.column.name
+
+    def label(self, level: str | float | None) -> str:
+        if level is None:
+            return ""
+        flags = {"1": True, "0": False, "true": True, "false": False, "yes": True, "no": False}
+        text = level if isinstance(level, str) else f"{level:.12g}"
+        if len(self.levels) <= 3 and not is_replicate(self.name) and text.lower() in flags:
+            others = (f"{x:g}" if isinstance(x, float) else x for x in self.levels if x is not None)
+            if all(other.lower() in flags for other in others):
+                return self.name if flags[text.lower()] else f"no {self.name}"
+        return f"{self.name}={text}" if re.fullmatch(r"[-+\d.e]+|\w", text) else text
+
+
+@dataclass(frozen=True)
+class Design:
+    identity: list[Key]  # the fewest columns that tell the rows apart, as far as any do
+    constants: list[Key]
+    twins: list[
+        tuple[Key, Key]
+    ]  # a column of the identity, and another name for each of its levels
+    unique: bool
+    repeated: bool  # rows are observations or repeats, so that a paper reports their summaries
+    groupings: list[tuple[Key, ...]]
+
+
+def group_ids(keys: tuple[Key, ...] | list[Key], rows: int) -> tuple[Ints, Ints]:
+    """The group of each row, and the first row of each group."""
+    ids, first = np.zeros(rows, np.int64), np.zeros(1, np.int64)
+    for key in keys:
+        _, first, ids = np.unique(
+            ids * len(key.levels) + key.codes, return_index=True, return_inverse=True
+        )
+    return ids, first
+
+
+def find_design(table: Table) -> Design:
+    keys = [key for at, column in enumerate(table.columns) if (key := _as_key(column, at, table))]
+    varying = [key for key in keys if len(key.levels) > 1]
+    # Text before numbers, and conditions before identifiers, which would hide them.
+    varying.sort(key=lambda key: (isinstance(key.column, NumberColumn), _is_serial(key, table)))
+    identity: list[Key] = []
+    twins = []
+    distinct = 1
+    for key in varying[:12]:
+        if (
+            distinct < table.rows
+            and (count := len(group_ids([*identity, key], table.rows)[1])) > distinct
+        ):
+            identity.append(key)
+            distinct = count
+        elif isinstance(key.column, LabelColumn):
+            twins += [(known, key) for known in identity if _same_partition(known, key, table)]
+    repeats = [key for key in identity if is_replicate(key.name) or _is_serial(key, table)]
+    unique = distinct == table.rows
+    constants = [
+        key for key in keys if len(key.levels) == 1 and isinstance(key.column, LabelColumn)
+    ]
+    factors = [
+        key
+        for key in varying
+        if len(key.levels) <= min(_MAX_LEVELS, table.rows - 1)
+        and not any(key is twin for _, twin in twins)
+    ]
+    conditions = tuple(key for key in identity if key not in repeats and key in factors)
+    return Design(
+        identity[:6],
+        constants[:3],
+        twins,
+        unique and len(identity) <= 6,
+        not unique or bool(repeats),
+        _groupings(table, factors, conditions),
+    )
+
+
+def _groupings(
+    table: Table, factors: list[Key], conditions: tuple[Key, ...]
+) -> list[tuple[Key, ...]]:
+    if table.rows < 2:
+        return []
+    wanted = [(), conditions[:5]]
+    wanted += [group for size in (1, 2, 3) for group in combinations(conditions[:5], size)][:14]
+    wanted += [(key,) for key in factors]
+    wanted += [pair for pair in combinations(factors[:12], 2) if pair[0] in conditions]
+    work = table.rows * sum(isinstance(column, NumberColumn) for column in table.columns)
+    return list(dict.fromkeys(wanted))[: min(_MAX_GROUPINGS, max(_MAX_SORTED // (work + 1), 1))]
+
+
+def _as_key(column: Column, position: int, table: Table) -> Key | None:
+    if isinstance(column, LabelColumn):
+        sample = column.levels[:200]
+        if not sample or sum(map(len, sample)) > _MAX_LABEL * len(sample):
+            return None
+        if table.rows > 1_000_000 and len(column.levels) > _MAX_LEVELS:
+            return None
+        if (column.codes < 0).any():
+            return Key(column, column.codes.astype(np.int64) + 1, [None, *column.levels])
+        return Key(column, column.codes.astype(np.int64), list(column.levels))
+    seen = np.unique(column.values[:_SAMPLE])
+    known = seen[np.isfinite(seen)].tolist()
+    rows = min(table.rows, _SAMPLE)
+    is_round = all(value == int(value) or float(f"{value:.3g}") == value for value in known[:100])
+    is_axis = position == 0 and len(table.columns) > 1 and table.rows <= 100_000
+    is_factor = len(known) <= min(max(math.sqrt(rows) * 1.5, 3), rows / 2, _MAX_LEVELS)
+    if not (known and is_round and (is_axis or is_factor or is_replicate(column.name))):
+        return None
+    if table.rows > 1_000_000 and len(known) > _MAX_LEVELS:
+        return None
+    levels, codes = np.unique(column.values, return_inverse=True)
+    return Key(column, codes, [None if math.isnan(x) else x for x in levels.tolist()])
+
+
+def _is_serial(key: Key, table: Table) -> bool:
+    """Whether a column only numbers the rows, as `id` or `sample_017` do."""
+    if is_replicate(key.name) and isinstance(key.column, NumberColumn):
+        return True
+    if len(key.levels) < max(min(table.rows, _MAX_LEVELS), 12):
+        return False
+    return len({re.sub(r"[\d.]+", "", str(level)) for level in key.levels[:200]}) <= 3
+
+
+def _same_partition(one: Key, other: Key, table: Table) -> bool:
+    sizes = {len(one.levels), len(other.levels)}
+    return len(sizes) == 1 and sizes == {len(group_ids([one, other], table.rows)[1])}

@@ -1,0 +1,209 @@
+"""Tells which numbers are no results of this paper."""
+
+import re
+
+from claimlock.checks.tracer.reading import Reading
+from claimlock.manuscript.model import Passage
+from claimlock.manuscript.text import CITATION, OPAQUE
+
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]{1,6}\b|\b\.?)"
+_PART = re.compile(
+    r"(?i)(?:\b(?:sec(?:tion)?|fig(?:ure)?|tab(?:le)?|eqn?|equation|appendix|chapter|algorithm|theorem"
+    r"|lemma|definition|panel|page|pp?\.|line|listing|ref|vol|no\.|note|footnote|item|rule|protocol)s?\.?|[§#])"
+    r" ?\(?(?:S?[\d.]+[a-z]?(?:,|–|-|,? and| to) ?)*$"
+)
+_NUMBERED = re.compile(
+    r"(?i)\b(?:experiment|study|phase|stage|step|run|model|type|class|level|group|case|scenario|grade"
+    r"|day|week|wave|round|layer|chromosome|cluster|site|task|version|release|top|hypothesis|tier)s?[ -]"
+    r"(?:\d+(?:,|–|,? and) ?)*$"
+)
+_THRESHOLD = re.compile(
+    r"(?i)(?:α|alpha|threshold|cut-?off|significance level|level of significance|tolerance)"
+    r"(?: (?:level|value|was|is|set|to|at|of))* ?[=<>≤≥]? ?$"
+)
+_DEFINES = re.compile(
+    r"(?i)\b(?:considered|deemed|regarded|defined|denotes?|indicates?|marks?|threshold|criterion|set at)\b|\* ?p ?[<≤]"
+)
+_SETTING = re.compile(
+    r"(?i)\b(?:learning rate|batch size|decay|momentum|dropout|seeds?|epochs?|hidden|layers?|dimensions?"
+    r"|iterations?|timesteps?|steps|folds?|temperature of|set (?:\w+ ){0,4}(?:to|at)|fixed|assum\w+|chosen?"
+    r"|default|hyper-?parameters?|we (?:use|set|train|sample|split)d?|initiali[sz]\w+|cores?|GPUs?|v?CPUs?"
+    r"|RAM|resolution|radius|threshold|targets?|budget|scale of|Likert|aged?|grant|funded)\b"
+)
+_RESULT_WORDS = re.compile(
+    r"(?i)\b(?:achiev|reach|obtain|found|find|observ|yield|result(?:s|ed|ing) in|improv|reduc|increas"
+    r"|decreas|outperform|took|takes|scor(?:ed|es)|measur(?:ed)|estimat(?:ed|es)|show(?:s|ed)|gain|retain"
+    r"|exclud|enrol|recruit|includ(?:ed)|accura|faster|slower|correlat|averag|mean\b|median)"
+)
+_OWN_WORK = re.compile(r"(?i)\b(?:we|our|ours|this (?:paper|work|study)|here)\b")
+_BACKGROUND = re.compile(
+    r"(?i)introduction|background|related|prior work|literature|motivation|preliminar"
+)
+_METHODS = re.compile(
+    r"(?i)method|set-?up|setting|implementation|material|procedure|protocol|design|configuration"
+    r"|parameter|assumption|training details|approach|architecture"
+)
+_RESULTS = re.compile(r"(?i)result|abstract|conclu|discussion|finding|summary|evaluation|ablation")
+_BACK_MATTER = re.compile(
+    r"(?i)acknowledg|funding|availability|contribution[s]? statement|author contrib|competing|conflicts? of"
+    r"|ethic|licen[cs]e|abbreviations|keywords"
+)
+
+
+def never_a_result(reading: Reading) -> str:
+    """Why the way that a number is written rules out a result; "" if it does not."""
+    numeral = reading.numeral
+    before, after, written = numeral.before, numeral.after, numeral.written
+    whole = written.isdigit()
+    if re.match(r"\.\d", after) or re.search(r"\d\.$|\b(?i:version|ver\.|v\.?) $", before):
+        return "version"
+    if _PART.search(before) and not numeral.unit and reading.role != "p":
+        return "part of the paper"
+    if re.match(
+        r"(?i) ?% (?:CI|CrI|HDI|confidence|credible|bootstrap|interval|significance)", after
+    ):
+        return "confidence level"
+    if whole and (re.search(rf"{_MONTH} $", before) or re.match(rf" {_MONTH}|:\d\d\b", after)):
+        return "date"
+    if re.match(r"(?:st|nd|rd|th)\b", after) or re.search(r"\d:$", before):
+        return "ordinal"
+    if re.search(r"(?:[A-Za-z][-_/@]|\w_|[A-Za-z]\d*\.)$", before) and not re.search(
+        r"\d ?\w*[-/]$|%-$", before
+    ):
+        return "name"
+    suffix = re.match(r"[A-Za-z]+", after)
+    if suffix and whole and not (numeral.unit or reading.derived or numeral.magnitude != 1):
+        return "name"
+    if (
+        whole
+        and int(written) < 30
+        and re.search(r"(?:^|[ :;,])\($|^$", before)
+        and re.match(r"\) \w", after)
+    ):
+        listed = re.findall(r"(?:^|[ (])\(?(\d)\) ", numeral.text.plain)
+        if len(listed) > 1 or written == "1" or not before.strip("( "):
+            return "list item"
+    if _THRESHOLD.search(before) or (
+        reading.role == "p"
+        and reading.bound in ("<", ">")
+        and numeral.digits == 1
+        and (
+            _DEFINES.search(before[-40:] + after[:50]) or re.search(r"n\.?s\.?:? ?p ?[>≥]", before)
+        )
+    ):
+        return "threshold"
+    return ""
+
+
+def is_year(reading: Reading) -> bool:
+    numeral = reading.numeral
+    counted = re.search(r"\b[nN] ?= ?$", numeral.before)
+    return (
+        bool(re.fullmatch(r"1[89]\d\d|20\d\d|2100", numeral.written))
+        and not (numeral.unit and numeral.unit.dimension != "s")
+        and not counted
+    )
+
+
+def likely_no_result(reading: Reading, passage: Passage) -> str:
+    """Why a number that traces to nothing is probably no result; "" if it reads as one."""
+    numeral = reading.numeral
+    plain, before = numeral.text.plain, numeral.before
+    section = " ".join(passage.section)
+    if is_year(reading):
+        return "year"
+    if passage.kind in ("heading", "front", "code") or _BACK_MATTER.search(
+        passage.section[-1] if passage.section else ""
+    ):
+        return "not prose"
+    if passage.kind == "equation":
+        return "formula"
+    if (
+        numeral.spelled
+        and not (numeral.unit and numeral.unit.dimension == "%")
+        and not reading.derived
+    ):
+        return "small count"
+    name = re.search(r"(?<=\S) ([A-Z][\w+-]*|[a-z]+[A-Z]\w*) $", before)
+    if (
+        not numeral.unit
+        and reading.role == "value"
+        and (
+            (_NUMBERED.search(before) and numeral.step == 1)
+            or (
+                name
+                and numeral.value >= 1
+                and not _RESULT_WORDS.search(before[-40:])
+                and not reading.derived
+            )
+        )
+    ):
+        return "name or version"
+    if is_cited(passage):
+        return "a cited work's figure"
+    if reading.role in ("p", "spread") or reading.head:
+        return ""
+    if reading.role == "freedom":
+        return "degrees of freedom"
+    result = bool(_RESULT_WORDS.search(before[-60:] + numeral.after[:25])) or reading.derived
+    if (
+        _SETTING.search(before[-35:] + " " + numeral.after[:14])
+        and not result
+        and numeral.digits <= 3
+    ):
+        return "setting"
+    in_results = bool(_RESULTS.search(section)) and not _METHODS.search(passage.section[-1])
+    if (
+        not result
+        and not in_results
+        and numeral.digits <= 2
+        and (_METHODS.search(section) or _BACKGROUND.search(section))
+    ):
+        return "setting"
+    if (
+        numeral.step >= 1
+        and not result
+        and not numeral.unit
+        and numeral.value in (0, 1, 2)
+        and plain
+    ):
+        return "small count"
+    if (
+        numeral.digits == 1
+        and not result
+        and re.search(r"[=∈×<>≤≥] ?[\[({]?$", before)
+        and not re.search(r"\b[nN] ?= ?$", before)
+    ):
+        return "setting"
+    return ""
+
+
+def is_cited(passage: Passage) -> bool:
+    """Whether the sentence reports another work rather than this one."""
+    plain = passage.text.plain
+    section = " ".join(passage.section)
+    attributed = re.search(
+        r"(?i)\breport(?:s|ed)\b|according to|et al\.|prior work|previous(?:ly)?\b", plain
+    )
+    sourced = CITATION in plain or (OPAQUE in plain and passage.kind == "footnote")
+    if _OWN_WORK.search(plain):
+        return False
+    if sourced:
+        return (
+            bool(attributed)
+            or not _RESULTS.search(section)
+            or bool(re.search(r"(?i)discussion", section))
+        )
+    return bool(attributed) and (
+        passage.kind == "footnote" or bool(_BACKGROUND.search(section)) or "et al" in plain
+    )
+
+
+def describes_setup(caption: str, section: tuple[str, ...]) -> bool:
+    """Whether a table lists what went into the study rather than what came out."""
+    inputs = re.search(
+        r"(?i)parameter|assumption|setting|configuration|specification|notation|grid\b", caption
+    )
+    return bool(inputs) and not re.search(
+        r"(?i)result|estimate|performance|accura|best|error", caption
+    )

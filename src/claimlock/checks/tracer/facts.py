@@ -1,0 +1,182 @@
+"""Every value that the evidence holds or sums up to, with its labels, in arrays."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from claimlock.checks.trace import Place
+from claimlock.checks.tracer.labels import read_label
+from claimlock.core.units import Unit
+from claimlock.evidence.model import Floats
+
+Ints = NDArray[np.int64]
+Role = Literal["path", "row", "measure"]
+
+# Log odds that naming a label adds to its facts, beyond singling it out among its rivals.
+GAIN = {"path": 3.0, "row": 4.0, "measure": 5.0}
+# The share of that gain which a fact pays in advance, so that depth alone earns nothing.
+_EXPECTED = {"path": 0.1, "row": 0.4, "measure": 0.4}
+
+
+class Kind(NamedTuple):
+    """What is known of a fact's scale."""
+
+    unit: Unit | None = None
+    fraction: bool = False  # it and its like lie between -1 and 1
+    hint: str = ""  # the dimension that its name suggests
+
+
+class Origin(NamedTuple):
+    binding: str
+    place: Place
+
+
+class Slot(NamedTuple):
+    """One label of each fact in a block. Labels of one `facet` are rivals."""
+
+    facet: Hashable
+    role: Role
+    names: Ints | int
+    choices: Floats | float  # how many alternatives the label is one of
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Facts labelled alike. Blocks of one `shape` have the same slots, and differ by file."""
+
+    shape: Hashable
+    slots: list[Slot]
+    values: Floats
+    prior: Floats | float
+    stats: Ints | int
+    kinds: Ints | int
+    origin: Callable[[int], Origin]
+
+    def spread(self, part: Ints | int) -> Ints:
+        return np.broadcast_to(part, self.values.shape)
+
+
+@dataclass
+class Glossary:
+    """Numbers the labels and kinds of all blocks. Name 0 is no label."""
+
+    names: dict[str, int] = field(default_factory=lambda: {"": 0})
+    kinds: dict[Kind, int] = field(default_factory=dict)
+    spellings: defaultdict[int, set[str]] = field(default_factory=lambda: defaultdict(set))
+
+    def name(self, label: str) -> int:
+        return self.names.setdefault(label, len(self.names))
+
+    def kind(self, kind: Kind) -> int:
+        return self.kinds.setdefault(kind, len(self.kinds))
+
+
+class Facts:
+    """A fact is a position in these arrays."""
+
+    def __init__(self, blocks: list[Block], glossary: Glossary) -> None:
+        self.blocks = [block for block in blocks if len(block.values)]
+        self.labels = list(glossary.names)
+        self.spellings = glossary.spellings
+        self.kinds = list(glossary.kinds)
+        self.starts = [0, *np.cumsum([len(block.values) for block in self.blocks]).tolist()]
+        size = self.starts[-1]
+        width = max((len(block.slots) for block in self.blocks), default=1)
+        self.values = np.empty(size)
+        self.names = np.zeros((size, width), np.int32)
+        self.gains = np.zeros((size, width), np.float32)
+        self.base = np.empty(size, np.float32)
+        self.stat, self.kind, self.shape = (np.empty(size, np.int64) for _ in range(3))
+        self.nameable = np.array([bool(read_label(label)[1]) for label in self.labels])
+        self.facets: list[set[Hashable]] = [set() for _ in self.labels]
+        self.measures: set[int] = set()
+        self._by_slot: dict[int, tuple[Ints, Ints]] = {}
+        shapes: dict[Hashable, int] = {}
+        for block, start in zip(self.blocks, self.starts, strict=False):
+            self._add(block, slice(start, start + len(block.values)))
+            self.shape[start : start + len(block.values)] = shapes.setdefault(
+                block.shape, len(shapes)
+            )
+        self.order = np.argsort(self.values)
+        self.sorted = self.values[self.order]
+
+    def _add(self, block: Block, part: slice) -> None:
+        self.values[part], self.stat[part], self.kind[part] = block.values, block.stats, block.kinds
+        self.base[part] = np.log(block.prior)
+        for at, slot in enumerate(block.slots):
+            self.names[part, at] = slot.names
+            gain = GAIN[slot.role] * np.where(np.greater(slot.choices, 1), 1.0, 0.5)
+            if slot.role == "measure":
+                gain = np.full_like(gain, GAIN["measure"])
+            self.gains[part, at] = gain + np.log(slot.choices)
+            self.base[part] -= _EXPECTED[slot.role] * gain * self.nameable[slot.names]
+            names = [slot.names] if isinstance(slot.names, int) else set(slot.names.tolist())
+            for name in names:
+                self.facets[name].add(slot.facet)
+            if slot.role == "measure":
+                self.measures.update(names)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def _postings(self) -> tuple[Ints, NDArray[np.float32], Ints]:
+        facts, slots = np.nonzero(self.names)
+        names = self.names[facts, slots]
+        order = np.argsort(names, kind="stable")
+        bounds = np.searchsorted(names[order], np.arange(len(self.labels) + 1))
+        return facts[order], self.gains[facts, slots][order], bounds
+
+    def scores(self, salience: dict[int, float]) -> NDArray[np.float32]:
+        """The log odds of each fact, given how plainly the text points at each name."""
+        facts, gains, bounds = self._postings
+        scores = self.base.copy()
+        for name, strength in salience.items():
+            part = slice(bounds[name], bounds[name + 1])
+            scores[facts[part]] += strength * gains[part]
+        return scores
+
+    def between(self, low: float, high: float) -> Ints:
+        return self.order[self.sorted.searchsorted(low) : self.sorted.searchsorted(high, "right")]
+
+    def block(self, fact: int) -> Block:
+        return self.blocks[bisect_right(self.starts, fact) - 1]
+
+    def origin(self, fact: int) -> Origin:
+        at = bisect_right(self.starts, fact) - 1
+        return self.blocks[at].origin(fact - self.starts[at])
+
+    def slots(self, fact: int) -> Iterator[tuple[Slot, int]]:
+        """Each slot of a fact, with the name that fills it."""
+        return zip(self.block(fact).slots, self.names[fact].tolist(), strict=False)
+
+    def measure(self, fact: int) -> str:
+        """The labels that say what was measured."""
+        return " ".join(
+            self.labels[name] for slot, name in self.slots(fact) if slot.role == "measure"
+        )
+
+    def are_rivals(self, one: int, other: int) -> bool:
+        return one != other and not self.facets[one].isdisjoint(self.facets[other])
+
+    @cached_property
+    def _hashes(self) -> tuple[Ints, Ints]:
+        salts = np.random.default_rng(0).integers(1, 2**62, self.names.shape[1] + 2) | 1
+        return salts, self.names @ salts[2:] + self.shape * salts[0] + self.stat * salts[1]
+
+    def siblings(self, fact: int, slot: int) -> Ints:
+        """The facts that are labelled as this one is in every slot but one; itself among them."""
+        salts, hashes = self._hashes
+        if slot not in self._by_slot:
+            keys = hashes - self.names[:, slot] * salts[slot + 2]
+            order = np.argsort(keys, kind="stable")
+            self._by_slot[slot] = keys[order], order
+        keys, order = self._by_slot[slot]
+        key = (hashes[fact : fact + 1] - self.names[fact : fact + 1, slot] * salts[slot + 2])[0]
+        return order[keys.searchsorted(key) : keys.searchsorted(key, "right")]

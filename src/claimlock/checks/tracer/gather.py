@@ -1,0 +1,215 @@
+"""Turns evidence into facts. Files that are laid out alike form a family, told apart by path."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from os.path import commonprefix
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from claimlock.checks.trace import Place
+from claimlock.checks.tracer.facts import Block, Facts, Glossary, Origin, Slot
+from claimlock.checks.tracer.labels import Stat, is_replicate, read_label
+from claimlock.checks.tracer.summaries import OF_CONDITIONS, OF_REPEATS, summarise, summary_binding
+from claimlock.checks.tracer.table_facts import TableFacts, kind_of
+from claimlock.evidence import bindings
+from claimlock.evidence.model import Evidence, Leaf, Table
+
+_MAX_ACROSS = 3000  # facts of one shape, for summaries across conditions; repeats have no limit
+
+
+def gather_facts(evidence: Evidence) -> Facts:
+    glossary = Glossary()
+    tables: dict[Hashable, list[Table]] = defaultdict(list)
+    for table in evidence.tables:
+        columns = frozenset(column.name for column in table.columns)
+        tables[columns, table.file.count("/"), table.part.count("/")].append(table)
+    by_file: dict[str, list[Leaf]] = defaultdict(list)
+    for leaf in evidence.leaves:
+        by_file[leaf.file].append(leaf)
+    trees = _tree_families(by_file)
+
+    prior = 1 / max(len(tables) + len(trees), 1)
+    blocks: list[Block] = []
+    for family, members in enumerate(tables.values()):
+        paths = _path_slots(family, [(table.file, table.part) for table in members], glossary)
+        for table, path in zip(members, paths, strict=True):
+            blocks += TableFacts(table, family, path, prior / len(members), glossary).blocks()
+    for family, files in enumerate(trees, len(tables)):
+        paths = _path_slots(family, [(file, "") for file in files], glossary)
+        for file, path in zip(files, paths, strict=True):
+            blocks += _tree_blocks(by_file[file], family, path, prior / len(files), glossary)
+    return Facts([*blocks, *_across(blocks, list(glossary.names))], glossary)
+
+
+def _tree_families(by_file: dict[str, list[Leaf]]) -> list[list[str]]:
+    families: list[tuple[int, set[str | int], list[str]]] = []
+    for file, leaves in by_file.items():
+        keys = {leaf.path[-1] for leaf in leaves if leaf.path}
+        for depth, known, files in families[-50:]:
+            if depth == file.count("/") and len(keys & known) >= 0.7 * len(keys | known):
+                files.append(file)
+                break
+        else:
+            families.append((file.count("/"), keys, [file]))
+    return [files for _, _, files in families]
+
+
+def _path_slots(family: int, places: list[tuple[str, str]], glossary: Glossary) -> list[list[Slot]]:
+    """What the folders, the file's name and the sheet say about each member of a family."""
+    stems = [re.split(r"(?<=[_ -])", PurePosixPath(file).stem) for file, _ in places]
+    head = commonprefix(stems)
+    tail = commonprefix([stem[len(head) :][::-1] for stem in stems])[::-1]
+    shared = "".join([*head, *tail]).strip("_ -")
+    rows = []
+    for (file, part), stem in zip(places, stems, strict=True):
+        own = "".join(stem[len(head) : len(stem) - len(tail)]).strip("_ -")
+        repeat = re.search(r"(?i)(?:^|[_ -])((?:seed|fold|rep|trial)[_=-]?\d+)$", own)
+        if head and own.isdigit():
+            own = head[-1] + own
+        pieces = [own[: repeat.start()], repeat[1]] if repeat else [own, ""]
+        rows.append([*PurePosixPath(file).parts[:-1], shared, *pieces, *part.split("/")])
+    columns = list(zip(*rows, strict=True))
+    folders = places[0][0].count("/")
+    kept = [
+        (at, len(set(column)))
+        for at, column in enumerate(columns)
+        if len(set(column)) > 1 or (at >= folders - 1 and read_label(column[0])[1])
+    ]
+    return [
+        [Slot((family, "path", at), "path", glossary.name(row[at]), float(n)) for at, n in kept]
+        for row in rows
+    ]
+
+
+def _tree_blocks(
+    leaves: list[Leaf], family: int, path: list[Slot], prior: float, glossary: Glossary
+) -> Iterator[Block]:
+    children: dict[tuple[str | int, ...], set[str | int]] = defaultdict(set)
+    by_depth: dict[int, list[Leaf]] = defaultdict(list)
+    alike: dict[str, list[float]] = defaultdict(list)
+    for leaf in leaves:
+        by_depth[len(leaf.path)].append(leaf)
+        alike[_measure_of(leaf)[0]].append(leaf.value)
+        for depth, key in enumerate(leaf.path):
+            children[leaf.path[:depth]].add(key)
+    kinds = {label: kind_of(label, "", np.array(values)) for label, values in alike.items()}
+
+    for depth, members in by_depth.items():
+        slots = list(path)
+        priors = np.full(len(members), prior)
+        measures = [_measure_of(leaf) for leaf in members]
+        last = np.bincount([at for _, at in measures]).argmax()
+        for at in range(depth):
+            names = np.array([glossary.name(_key_label(leaf.path, at)) for leaf in members])
+            choices = np.array([float(len(children[leaf.path[:at]])) for leaf in members])
+            slots.append(Slot((family, at), "measure" if at == last else "row", names, choices))
+            priors /= choices
+        leaf_kinds = (
+            kind_of(label, leaf.unit, np.array([leaf.value])) if leaf.unit else kinds[label]
+            for leaf, (label, _) in zip(members, measures, strict=True)
+        )
+
+        def origin(at: int, members: list[Leaf] = members) -> Origin:
+            leaf = members[at]
+            pointer = "".join(f"/{key}" for key in leaf.path)
+            return Origin(bindings.at(leaf.file, leaf.path), Place(leaf.file, pointer))
+
+        yield Block(
+            (family, depth),
+            slots,
+            np.array([leaf.value for leaf in members]),
+            np.maximum(priors, 1e-30),
+            np.array([_stat_of(leaf) for leaf in members]),
+            np.array([glossary.kind(kind) for kind in leaf_kinds]),
+            origin,
+        )
+
+
+def _measure_of(leaf: Leaf) -> tuple[str, int]:
+    """The last key that names something, and its depth: `acc` in `/ours/acc/mean`."""
+    for at in reversed(range(len(leaf.path))):
+        key = leaf.path[at]
+        if isinstance(key, str) and (read_label(key)[1] or read_label(key)[0] is Stat.P):
+            return key, at
+    return "", max(len(leaf.path) - 1, 0)
+
+
+def _key_label(path: tuple[str | int, ...], at: int) -> str:
+    key = path[at]
+    return f"#{'·' * (key % 64)}{'.' * (key // 64 % 64)}" if isinstance(key, int) else key
+
+
+def _stat_of(leaf: Leaf) -> Stat:
+    keys = [key for key in leaf.path if isinstance(key, str)]
+    if keys and leaf.path[-1] in (0, 1) and re.search(r"(?i)(^|[_ \d])(ci|interval)", keys[-1]):
+        return Stat.HIGH if leaf.path[-1] else Stat.LOW
+    declared = (read_label(key) for key in keys[-3:-1])
+    own = read_label(keys[-1])[0] if keys else Stat.PLAIN
+    return max([own, *(stat for stat, words in declared if not words)])
+
+
+def _across(blocks: list[Block], labels: list[str]) -> Iterator[Block]:
+    """Summaries over one slot: over the seeds that name folders, a list's items, or data sets."""
+    shapes: dict[Hashable, list[Block]] = defaultdict(list)
+    for block in blocks:
+        if isinstance(block.shape, tuple) and isinstance(block.shape[-1], int):
+            shapes[block.shape].append(block)
+    for members in shapes.values():
+        size = sum(len(block.values) for block in members)
+        names = np.array(
+            [
+                np.concatenate([block.spread(block.slots[at].names) for block in members])
+                for at in range(len(members[0].slots))
+            ]
+        )
+        for at, slot in enumerate(members[0].slots):
+            levels = [labels[name] for name in np.unique(names[at]).tolist()]
+            in_table = isinstance(slot.facet, tuple) and isinstance(slot.facet[-1], str)
+            if len(levels) < 2 or in_table:
+                continue
+            repeats = all(is_replicate(level) for level in levels) or any(
+                level.startswith("#") for level in levels
+            )
+            if (repeats and size <= 100 * _MAX_ACROSS) or (
+                slot.role != "measure" and size <= _MAX_ACROSS
+            ):
+                yield _summed_up(members, names, at, repeats=repeats)
+
+
+def _summed_up(members: list[Block], names: np.ndarray, over: int, *, repeats: bool) -> Block:
+    values = np.concatenate([block.values for block in members])
+    stats = np.concatenate([block.spread(block.stats) for block in members])
+    kinds = np.concatenate([block.spread(block.kinds) for block in members])
+    priors = np.concatenate([np.broadcast_to(b.prior, b.values.shape) for b in members])
+    rest = np.delete(names, over, axis=0)
+    salts = np.random.default_rng(0).integers(1, 2**62, len(rest))
+    _, first, ids = np.unique(salts @ rest, return_index=True, return_inverse=True)
+    wanted = OF_REPEATS if repeats else OF_CONDITIONS
+    summable = np.isin(stats, (Stat.PLAIN, Stat.MEAN, Stat.MEDIAN, Stat.CHANGE))
+    grid = summarise(np.where(summable, values, np.nan), ids, len(first), wanted)
+    which, groups = np.nonzero(np.isfinite(grid))
+    starts = np.cumsum([0, *(len(block.values) for block in members)])
+
+    def origin(at: int) -> Origin:
+        parts = []
+        for member in np.flatnonzero((ids == groups[at]) & summable).tolist():
+            index = int(starts.searchsorted(member, "right")) - 1
+            parts.append(members[index].origin(member - int(starts[index])))
+        stat = wanted[which[at]]
+        binding = summary_binding(stat, f"[{', '.join(part.binding for part in parts)}]")
+        file, locator = parts[0].place.file, parts[0].place.locator
+        return Origin(
+            binding, Place(file, f"{stat.name.lower()} of {locator} and {len(parts) - 1} like it")
+        )
+
+    slots = [
+        slot._replace(names=names[at][first[groups]], choices=float(np.max(slot.choices)))
+        for at, slot in enumerate(members[0].slots)
+        if at != over
+    ]
+    prior = np.bincount(ids, priors)[groups] * (1.0 if repeats else 0.05)
+    shape = (members[0].shape, over, "across")
+    stat_of = np.array(wanted)[which]
+    return Block(shape, slots, grid[which, groups], prior, stat_of, kinds[first[groups]], origin)

@@ -1,0 +1,360 @@
+"""Weighs a number against the facts that its words point at.
+
+The words give each fact a chance of being the one meant. A number is traced when the facts that
+equal it hold far more of that chance than a coincidence would give them, and no nearer word names
+a rival. It is a mismatch only when the words leave one value, and that value is another.
+"""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from claimlock.checks.numerals import Numeral
+from claimlock.checks.trace import Status
+from claimlock.checks.tracer.derive import derivations
+from claimlock.checks.tracer.facts import Facts
+from claimlock.checks.tracer.labels import Stat
+from claimlock.checks.tracer.query import Odds, Option, Query
+from claimlock.checks.tracer.reading import Reading
+
+_CONVINCING = 8.0  # times the chance of a coincidence
+_LEAST_COINCIDENCE = 5e-4  # however long a number is, it may have been copied from the wrong place
+_CUT_OFF = 0.2  # how often authors drop digits, against rounding them
+_MAX_MATCHES = 12
+
+
+@dataclass
+class Outcome:
+    status: Status
+    reason: str = ""
+    options: list[Option] = field(default_factory=list)
+    confidence: float = 0.0  # that the matching options are no coincidence
+    matches: list[Option] = field(default_factory=list)
+    named: bool = False  # the words point at a measure that the evidence holds
+    cut_off: bool = False
+
+
+def judge(facts: Facts, query: Query) -> Outcome:
+    if not len(facts):
+        return Outcome("unsupported", "no evidence")
+    reading = query.reading
+    odds = Odds(facts, query)
+    derived = derivations(facts, query)
+    meant = sorted([*_best(facts, odds, reading), *derived], key=lambda option: -option.chance)
+    named = any(_measure_strength(facts, query, o) >= 0.6 and o.chance > 0.05 for o in meant[:3])
+    if reading.bound in ("<", ">") and reading.role == "p":
+        return _judge_bound(facts, query, meant, named)
+
+    low, high = _interval(reading)
+    found, density = _matches(facts, odds, reading, derived, low, high)
+    matches = [option for option in found if not _contradicted(facts, query, option)]
+    mass = sum(option.chance for option in matches)
+    coincidence = max(_coincidence(reading.numeral, high - low), density)
+    ratio = mass / coincidence
+    wrong = _wrong(facts, query, meant, low, high)
+    if wrong and wrong[0].chance > 10 * mass:
+        return Outcome("mismatch", wrong[1], [wrong[0], *found[:2]], 0.0, [], True)
+
+    confidence = ratio / (ratio + _CONVINCING)
+    if matches:
+        best = matches[0]
+        plain = mass > 0.5 and _is_named(facts, query, best) and density < mass / 3
+        if plain or (ratio >= _CONVINCING and _is_grounded(facts, query, best)):
+            cut_off = not low <= best.value <= high
+            return Outcome("traced", "", matches[:3], max(confidence, 0.6), matches, named, cut_off)
+    near = [
+        o for o in meant[:40] if o.chance * _likeness(reading.numeral, o.value) > coincidence * 0.5
+    ]
+    plausible = [option for option in found if option.chance > min(coincidence, 0.02) * 0.3]
+    options = [*plausible[:3], *(option for option in near if option not in found)][:5]
+    if not options:
+        return Outcome("unsupported", "no such value", meant[:2] if named else [], 0.0, [], named)
+    if plausible and plausible[0] not in matches:
+        reason = "equals a value that the words do not name"
+    else:
+        reason = "may be a coincidence" if plausible else "close to a value that the words suggest"
+    return Outcome("ambiguous", reason, options, confidence * 0.5, matches, named)
+
+
+def _interval(reading: Reading) -> tuple[float, float]:
+    """The values of which the number is a fair statement."""
+    numeral = reading.numeral
+    value, half = numeral.value, numeral.step * 0.5000001
+    last_place = _last_place(numeral)
+    if reading.bound == "~":
+        half = max(half, min(last_place * (0.5 if numeral.digits == 1 else 1), abs(value) * 0.15))
+    elif reading.bound:
+        reach = max(min(last_place, abs(value) * 0.2), numeral.step)
+        return (value - reach, value) if reading.bound == "<" else (value, value + reach)
+    return value - half, value + half
+
+
+def _last_place(numeral: Numeral) -> float:
+    """The step of the last digit that is not a trailing zero: 100 for 1,400."""
+    if numeral.value == 0:
+        return numeral.step
+    return max(
+        numeral.step, 10.0 ** (math.floor(math.log10(abs(numeral.value))) - numeral.digits + 1)
+    )
+
+
+def _coincidence(numeral: Numeral, width: float) -> float:
+    """How often a number about something else would be this one. Round ones are common."""
+    width = max(width, _last_place(numeral) * 0.5)
+    return max(min(width / max(abs(numeral.value), width) / 4, 0.2), _LEAST_COINCIDENCE)
+
+
+def _signs(reading: Reading) -> tuple[float, ...]:
+    unsigned = reading.numeral.value > 0 and (reading.derived or reading.direction < 0)
+    return (1.0, -1.0) if unsigned else (1.0,)
+
+
+def _matches(
+    facts: Facts, odds: Odds, reading: Reading, derived: list[Option], low: float, high: float
+) -> tuple[list[Option], float]:
+    """The options that equal the number, and the chance that its neighbours would have had."""
+    numeral, width = reading.numeral, high - low
+    around = (low - 10 * width, high + 10 * width)
+    matches, nearby = [], 0.0
+    for scale in {s * sign for scales in odds.scales for s in scales for sign in _signs(reading)}:
+        close = facts.between(*sorted((around[0] / scale, around[1] / scale)))
+        if not len(close):
+            continue
+        values = facts.values[close] * scale
+        chances = odds.chances[close] * odds.shares(abs(scale))[facts.kind[close]]
+        fit = _fit(numeral, values, low, high)
+        nearby += float(chances[fit == 0].sum())
+        chances = chances * fit
+        for at in np.argsort(-chances, kind="stable")[: _MAX_MATCHES * 4].tolist():
+            if chances[at] > 1e-9:
+                matches.append(
+                    Option(float(values[at]), float(chances[at]), (int(close[at]),), scale=scale)
+                )
+    fits = _fit(numeral, np.array([option.value for option in derived]), low, high)
+    for option, weight in zip(derived, fits.tolist(), strict=True):
+        if weight:
+            matches.append(option._replace(chance=option.chance * weight))
+        elif around[0] <= option.value <= around[1]:
+            nearby += option.chance
+    matches.sort(key=lambda option: (-option.chance, option.facts))
+    return matches[: _MAX_MATCHES * 4], nearby / 20
+
+
+def _fit(numeral: Numeral, values: np.ndarray, low: float, high: float) -> np.ndarray:
+    excess = np.abs(values) - abs(numeral.value)
+    cut = (excess >= 0) & (excess < numeral.step * 0.9999999) & (values * numeral.value > 0)
+    return np.where((values >= low) & (values <= high), 1.0, cut * _CUT_OFF * (numeral.digits > 1))
+
+
+def _best(facts: Facts, odds: Odds, reading: Reading) -> list[Option]:
+    """The facts that the words favour, each at the scale that brings it nearest to the number."""
+    options = []
+    target = abs(reading.numeral.value) or reading.numeral.step
+    for fact in odds.best(40):
+        value, scales = float(facts.values[fact]), odds.scales[facts.kind[fact]]
+        scale = min(
+            scales,
+            key=lambda s: (
+                abs(math.log(abs(value * s) / target or 1e-99)) - 0.3 * math.log(scales[s])
+            ),
+        )
+        if value < 0 and len(_signs(reading)) == 2:
+            scale = -scale
+        options.append(Option(value * scale, float(odds.chances[fact]), (fact,), scale=scale))
+    return options
+
+
+def _likeness(numeral: Numeral, value: float) -> float:
+    """How likely it is that an author who meant `value`, and erred, would write this number."""
+    written, meant = abs(numeral.value), abs(value)
+    if not written or not meant:
+        return 1e-4
+    distance = abs(math.log(written / meant))
+    anything = min(numeral.step / written, 0.3) * 0.6 / (1 + (distance / 0.5) ** 2)
+    return anything + (0.4 / 9 / numeral.digits**0.5 if _is_slip(numeral, value) else 0.0)
+
+
+def _is_slip(numeral: Numeral, value: float) -> bool:
+    """Whether one digit is wrong, or two are exchanged."""
+    if abs(value) > 1e15 * numeral.step:
+        return False
+    written, meant = (str(round(abs(x) / numeral.step)) for x in (numeral.value, value))
+    if len(written) != len(meant):
+        return False
+    wrong = [at for at, pair in enumerate(zip(written, meant, strict=True)) if pair[0] != pair[1]]
+    exchanged = len(wrong) == 2 and wrong[1] - wrong[0] == 1 and sorted(written) == sorted(meant)
+    return len(wrong) == 1 or exchanged
+
+
+def _contradicted(facts: Facts, query: Query, option: Option) -> bool:
+    """Whether the words name a rival of one of the option's labels more plainly than that label."""
+    own = {name for fact in option.facts[:2] for name in facts.names[fact].tolist()}
+    plain = {name: said for name, said in query.said.items() if said >= 0.6 and name not in own}
+    # Where a table's other cells agree on a label, they name it as well as a header would.
+    plain |= {
+        n: s for n, s in query.support.items() if s >= 0.75 and n not in own and n not in plain
+    }
+    for at, (slot, name) in enumerate(facts.slots(option.facts[0])):
+        names = {int(facts.names[fact, at]) for fact in option.facts[:2]} | {name}
+        mine = max(max(query.said.get(n, 0.0), query.support.get(n, 0.0) * 0.8) for n in names)
+        if not facts.nameable[name] and slot.role == "measure":
+            continue
+        if any(
+            said > mine + 0.22 and slot.facet in facts.facets[rival]
+            for rival, said in plain.items()
+        ):
+            return True
+    return False
+
+
+def _strength(query: Query, name: int) -> float:
+    """How firmly a name is tied to the number. In prose, its neighbours can only suggest one."""
+    support = query.support.get(name, 0.0)
+    return max(
+        query.said.get(name, 0.0), query.nearby.get(name, 0.0), support if support > 0.7 else 0.0
+    )
+
+
+def _measure_strength(facts: Facts, query: Query, option: Option) -> float:
+    fact = option.facts[0]
+    slots = [(slot, name) for slot, name in facts.slots(fact) if facts.nameable[name]]
+    measures = [name for slot, name in slots if slot.role == "measure"]
+    if facts.stat[fact] == Stat.P and query.reading.role == "p":
+        return 1.0
+    return max((_strength(query, name) for name in measures or [n for _, n in slots]), default=0.0)
+
+
+def _is_grounded(facts: Facts, query: Query, option: Option) -> bool:
+    """Whether any words at all tie the number to the option. Equal values alone never do."""
+    if option.step < 0:
+        return True
+    names = [name for fact in option.facts[:2] for _, name in facts.slots(fact)]
+    tied = max((max(_strength(query, n), query.support.get(n, 0.0)) for n in names), default=0.0)
+    if facts.stat[option.facts[0]] == Stat.COUNT and Stat.COUNT in query.reading.cues:
+        return True
+    return tied >= (0.25 if query.reading.numeral.digits >= 3 else 0.45)
+
+
+def _is_named(facts: Facts, query: Query, option: Option) -> bool:
+    """Whether the words give the measure, and every label inside the file that has a rival."""
+    if _measure_strength(facts, query, option) < 0.62:
+        return False
+    return all(
+        _strength(query, name) >= 0.5
+        for fact in option.facts[:2]
+        for at, (slot, name) in enumerate(facts.slots(fact))
+        if slot.role == "row" and facts.nameable[name] and len(facts.siblings(fact, at)) > 1
+    )
+
+
+def _wrong(
+    facts: Facts, query: Query, meant: list[Option], low: float, high: float
+) -> tuple[Option, str] | None:
+    """The value that the number should have been, if the words leave no doubt of it."""
+    reading, numeral = query.reading, query.reading.numeral
+    by_value: dict[int, list[tuple[float, Option]]] = defaultdict(list)
+    for option in meant[:60]:
+        if abs(option.value) < 1e15 * numeral.step:
+            weight = option.chance * _likeness(numeral, option.value)
+            by_value[round(option.value / numeral.step)].append((weight, option))
+    if not by_value or reading.role == "freedom":
+        return None
+    alike = max(by_value.values(), key=lambda group: sum(weight for weight, _ in group))
+    best = alike[0][1]
+    if _fit(numeral, np.array([best.value]), low, high)[0] or _contradicted(facts, query, best):
+        return None
+    # Values within one step of each other would be put right alike.
+    key = round(best.value / numeral.step)
+    alike = [pair for near in (key - 1, key, key + 1) for pair in by_value.get(near, [])]
+    best = best._replace(chance=sum(option.chance for _, option in alike))
+    unseen = max(1 - sum(option.chance for option in meant[:60]), 0.0)
+    others = sum(weight for group in by_value.values() for weight, _ in group)
+    share = sum(weight for weight, _ in alike) / (
+        others + unseen * _likeness(numeral, numeral.value * 2.01)
+    )
+    if share < 0.75 or _is_excused(facts, query, best):
+        return None
+
+    gap = abs(math.log(abs(best.value / numeral.value))) if best.value and numeral.value else 9.0
+    slip = _is_slip(numeral, best.value)
+    if _is_named(facts, query, best) and best.chance > 0.35:
+        if reason := _other_scale(facts, numeral, best):
+            return best, reason
+        if query.in_table or slip and numeral.digits > 1:
+            return (best, "differs") if gap < math.log(30) or best.chance > 0.9 else None
+        exact = _measure_strength(facts, query, best) > 0.95 and best.chance > 0.9
+        if (gap < math.log(3) or exact or reading.role == "p") and not query.cautious:
+            return best, "differs"
+    if (
+        slip
+        and gap < 0.1
+        and numeral.digits >= 3
+        and best.chance > 0.1
+        and _is_grounded(facts, query, best)
+    ):
+        return best, "one digit differs"
+    if best.step < 0 and reading.derived and best.chance > 0.3 and gap < 0.7 and not query.cautious:
+        return best, "does not follow from the numbers beside it"
+    return None
+
+
+def _is_excused(facts: Facts, query: Query, best: Option) -> bool:
+    """Whether a number that differs from `best` may still be honest."""
+    reading, numeral = query.reading, query.reading.numeral
+    if reading.bound in ("<", ">"):
+        return (best.value < numeral.value) == (reading.bound == "<")
+    if reading.bound == "~" and abs(best.value - numeral.value) <= 0.12 * abs(numeral.value):
+        return True
+    if abs(best.value - numeral.value) <= _last_place(numeral) / 2 and abs(numeral.value) >= 1000:
+        return True
+    if best.is_direct and reading.derived and reading.head is None:
+        return (
+            bool(facts.stat[best.facts[0]] != Stat.CHANGE)
+            and _measure_strength(facts, query, best) < 0.95
+        )
+    if best.is_direct and any(best.facts == other.facts for other in query.operands):
+        return True  # the sentence already gives that value, so this is another
+    stored = float(facts.values[best.facts[0]])
+    places = len(f"{stored:.12g}".partition(".")[2])
+    coarse = (
+        best.is_direct and 0 < places < 6 and 10.0**-places * abs(best.scale) > numeral.step * 1.01
+    )
+    return coarse and abs(best.value - numeral.value) <= 10.0**-places * abs(best.scale) / 2
+
+
+def _other_scale(facts: Facts, numeral: Numeral, best: Option) -> str:
+    if numeral.agrees(-best.value):
+        return "the sign differs"
+    stored = float(facts.values[best.facts[0]])
+    return "the unit or scale differs" if best.is_direct and numeral.agrees(stored) else ""
+
+
+def _judge_bound(facts: Facts, query: Query, meant: list[Option], named: bool) -> Outcome:
+    """A bound on a p-value is true of many tests, so the words alone must pick the test."""
+    reading = query.reading
+    tests = [option for option in meant if facts.stat[option.facts[0]] == Stat.P]
+    total = sum(option.chance for option in tests)
+    if total < 0.3:
+        return Outcome("unsupported", "no such test", tests[:2])
+    limit = reading.numeral.value
+    inclusive = bool(set(reading.numeral.before[-3:]) & set("≤≥="))
+    true = [
+        o
+        for o in tests
+        if (inclusive if o.value == limit else (o.value < limit) == (reading.bound == "<"))
+    ]
+    share = sum(option.chance for option in true) / total
+    if share > 0.9 and (
+        _is_named(facts, query, true[0]) or (share > 0.99 and _is_grounded(facts, query, true[0]))
+    ):
+        return Outcome("traced", "", true[:1], 0.0, [], named)
+    if (
+        share < 0.1
+        and tests[0] not in true
+        and _is_named(facts, query, tests[0])
+        and not query.cautious
+    ):
+        return Outcome("mismatch", "the bound does not hold", tests[:1], 0.0, [], True)
+    return Outcome("ambiguous", "several tests may be meant", tests[:3], 0.0, [], named)

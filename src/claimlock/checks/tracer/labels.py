@@ -1,0 +1,113 @@
+"""What a label of the evidence says about its values: which statistic, and of what."""
+
+import re
+from enum import IntEnum
+from functools import cache
+
+from claimlock.checks.tracer.words import FUNCTION_WORDS, split_words, stem, stems
+from claimlock.core.units import unit_in_name
+
+
+class Stat(IntEnum):
+    PLAIN = 0
+    MEAN = 1
+    MEDIAN = 2
+    SUM = 3
+    MIN = 4
+    MAX = 5
+    SD = 6
+    SE = 7
+    Q1 = 8
+    Q3 = 9
+    LOW = 10
+    HIGH = 11
+    MARGIN = 12  # half the width of a confidence interval
+    COUNT = 13
+    SHARE = 14
+    P = 15
+    CHANGE = 16  # a difference or ratio that the file already holds
+
+
+_STAT_WORDS = {
+    word: stat
+    for stat, spellings in {
+        Stat.MEAN: "mean avg average",
+        Stat.MEDIAN: "median p50",
+        Stat.MIN: "min minimum",
+        Stat.MAX: "max maximum",
+        Stat.SD: "sd std stdev stddev deviation",
+        Stat.SE: "se sem stderr",
+        Stat.Q1: "q1 q25 p25",
+        Stat.Q3: "q3 q75 p75",
+        Stat.LOW: "lo lower lwr lb lcl lci",
+        Stat.HIGH: "hi upper upr ub ucl uci",
+        Stat.MARGIN: "moe",
+        Stat.P: "p pval pvalue padj pr fdr",
+    }.items()
+    for word in stems(spellings)
+}
+_CHANGE_WORDS = stems("diff difference delta change gain improvement reduction speedup increase")
+_EMPTY_WORDS = stems(
+    "value val x y result data output summary stat statistic metric final overall csv json tsv info"
+    " ci conf interval column unnamed"
+) - {"val"}
+_REPLICATE = re.compile(
+    r"(?i)(random[ _]?)?(seed|fold|rep(licate|eat|etition)?|trial|split|run)s?[ _=.-]?(id|no|\d+)?"
+)
+_DIMENSIONS = {
+    "s": stems("time runtime latency duration elapsed seconds wall age"),
+    "B": stems("size bytes memory mem ram storage"),
+}
+_LOWER_IS_BETTER = stems(
+    "error err loss time runtime latency duration cost rmse mse mae mape rms perplexity ppl wer cer"
+    " fid divergence kl regret memory mortality ece brier nll aic bic"
+)
+_HIGHER_IS_BETTER = stems(
+    "accuracy acc f1 auc auroc auprc precision recall bleu rouge throughput reward speedup iou dice"
+    " psnr ssim r2 ndcg mrr sensitivity specificity success survival yield efficiency"
+)
+
+
+@cache
+def read_label(label: str) -> tuple[Stat, tuple[str, ...]]:
+    """The statistic that a label declares, and the stems that are left to name it."""
+    words = [word.stem for word in split_words(label)]
+    if (unit := unit_in_name(label)) and len(words) > 1:
+        symbols = {word.stem for word in split_words(unit.symbol)} | {"pct", "percentag", "us"}
+        words = [word for word in words if word not in symbols] or words
+    declared = [_STAT_WORDS[word] for word in words if word in _STAT_WORDS]
+    if len(words) > 1 and words[-1] in ("low", "high"):
+        declared.append(Stat.LOW if words.pop() == "low" else Stat.HIGH)
+    if re.search(r"(?i)\b(std|standard)[ ._]*err", label):
+        declared, words = [Stat.SE], [word for word in words if not word.startswith("err")]
+    if "ci" in words[-2:] and not declared and (words[-1] == "ci" or words[-1] == "95"):
+        declared.append(Stat.MARGIN)
+    stat = max(declared, default=Stat.PLAIN)
+    if stat <= Stat.MEDIAN and _CHANGE_WORDS.intersection(words):
+        stat = Stat.CHANGE
+    left = [word for word in words if word not in _STAT_WORDS and word not in _EMPTY_WORDS]
+    if declared:
+        left = [word for word in left if word not in ("95", "standard")]
+    content = [word for word in left if word not in FUNCTION_WORDS]
+    # `A` in `site A` is a name, though it is spelled like an article.
+    content += [stem(word.raw) for word in split_words(label) if word.raw == "A"]
+    return stat, tuple(dict.fromkeys(content or left))
+
+
+def is_replicate(label: str) -> bool:
+    """Whether a column or a folder's name counts repeats of one experiment."""
+    return _REPLICATE.fullmatch(label) is not None
+
+
+@cache
+def hinted_dimension(label: str) -> str:
+    lowered = label.lower()
+    words = {word.stem for word in split_words(label)} | {"time" if "time" in lowered else ""}
+    return next((name for name, hints in _DIMENSIONS.items() if words & hints), "")
+
+
+@cache
+def polarity(label: str) -> int:
+    """1 if more of this is better, -1 if less is, and 0 if its name does not tell."""
+    words = {word.stem for word in split_words(label)}
+    return bool(words & _HIGHER_IS_BETTER) - bool(words & _LOWER_IS_BETTER)

@@ -1,0 +1,249 @@
+"""Finds where a text names the labels of the evidence, in full, in part or abbreviated."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from claimlock.checks.tracer.facts import Facts
+from claimlock.checks.tracer.labels import read_label
+from claimlock.checks.tracer.words import FUNCTION_WORDS, Word, split_words, stem, synonyms
+
+_MAX_NAMES_OF_A_WORD = 300  # a word in more labels than this picks out none of them
+_MIN_COVERAGE = 0.28
+
+
+class Naming(NamedTuple):
+    """Words of a text that name a label. `strength` is 1 when they give all of it exactly."""
+
+    name: int
+    positions: tuple[int, ...]
+    strength: float
+
+
+class Spelling(NamedTuple):
+    name: int
+    tokens: tuple[str, ...]
+    quality: float
+
+
+class Names:
+    def __init__(self, facts: Facts, vocabulary: Iterable[str]) -> None:
+        """`vocabulary` is the paper's stems: a word that it never uses cannot be expected of it."""
+        self.facts = facts
+        self._paper = frozenset(vocabulary)
+        self._paper_sorted = sorted(self._paper)
+        self._spellings: list[Spelling] = []
+        self._having: dict[str, list[int]] = defaultdict(list)
+        self._shared: Counter[str] = Counter()
+        self._forget()
+        for name, label in enumerate(facts.labels):
+            self._shared.update(self._tokens(label))
+            for text in (label, *sorted(facts.spellings.get(name, ()))):
+                self._spell(name, text, 1.0)
+
+    def _forget(self) -> None:
+        self._senses: dict[str, dict[str, float]] = {}
+        self._found: dict[str, list[Naming]] = {}
+        self._weights: dict[str, float] = {}
+        self._sorted: list[str] = []
+
+    def learn(self, name: int, text: str, quality: float = 1.0) -> None:
+        """Take `text` as another way to say a label."""
+        self._spell(name, text, quality)
+        self._forget()
+
+    def _tokens(self, text: str) -> tuple[str, ...]:
+        tokens = read_label(text)[1]
+        return tuple(part for token in tokens for part in self._parts(token))
+
+    def _parts(self, token: str) -> tuple[str, ...]:
+        """`walltime` is two words if the paper has both and never the whole."""
+        if token not in self._paper and len(token) > 6 and token.isalpha():
+            for cut in range(3, len(token) - 2):
+                for tail in (token[cut:], token[cut:] + "e"):
+                    if stem(token[:cut]) in self._paper and stem(tail) in self._paper:
+                        return stem(token[:cut]), stem(tail)
+        return (token,)
+
+    def _spell(self, name: int, text: str, quality: float) -> None:
+        tokens = self._tokens(text)
+        if not tokens or len(tokens) > 12:
+            return
+        forms = [(tokens, quality)]
+        if len(tokens) > 1 and "=" not in text:
+            raw = [word.raw for word in split_words(text)]
+            initials = "".join(word[0] for word in raw if word.lower() not in FUNCTION_WORDS)
+            if (joined := stem("".join(raw))) in self._paper:
+                forms.append(((joined,), quality))
+            if initials.isalpha() and initials.lower() in self._paper:
+                forms.append(((initials.upper(),), quality * 0.8))
+        if re.fullmatch(r".+=[-+\d.e]{4,}", text):  # a year or a size names itself
+            forms.append((tokens[-1:], quality * 0.8))
+        for form, worth in forms:
+            for token in form:
+                self._having[token].append(len(self._spellings))
+            self._spellings.append(Spelling(name, form, worth))
+
+    def _weight(self, token: str) -> float:
+        if token not in self._weights:
+            at = bisect_left(self._paper_sorted, token)
+            nearest = self._paper_sorted[at] if at < len(self._paper_sorted) else ""
+            sayable = (
+                not token.isalpha()
+                or nearest.startswith(token.lower())
+                or not self._paper.isdisjoint(synonyms().get(token, ()))
+            )
+            self._weights[token] = max(self._shared[token], 1) ** -0.3 * (1.0 if sayable else 0.5)
+        return self._weights[token]
+
+    def _tokens_from(self, prefix: str) -> Iterator[str]:
+        self._sorted = self._sorted or sorted(self._having)
+        at = bisect_left(self._sorted, prefix)
+        for token in self._sorted[at : at + 12]:
+            if token.startswith(prefix):
+                yield token
+
+    def _senses_of(self, word: Word) -> dict[str, float]:
+        """The tokens of labels that one word may stand for."""
+        if word.raw in self._senses:
+            return self._senses[word.raw]
+        senses: dict[str, float] = {}
+        text = word.stem
+        if text.isalpha() and word.raw.lower() not in FUNCTION_WORDS:
+            for cut in range(3, len(text)):
+                # `sim` may be short for `similarity`, unless the paper uses it as a word.
+                senses[text[:cut]] = 0.8 if text[:cut] not in self._paper or cut > 4 else 0.35
+            if len(text) > 3:
+                senses |= dict.fromkeys(self._tokens_from(text), 0.6)
+            if len(text) > 1:
+                senses |= dict.fromkeys(synonyms().get(text, ()), 0.85)
+            if word.raw.removesuffix("s").isupper():
+                senses[text.upper()] = 1.0
+        if word.raw != "a":
+            senses[text] = 1.0
+        found = {token: quality for token, quality in senses.items() if token in self._having}
+        return self._senses.setdefault(word.raw, found)
+
+    def _joined(self, words: tuple[Word, ...], at: int) -> Iterator[tuple[str, float]]:
+        """Tokens that run several words together, as `logreg` or `svm` do."""
+        first = words[at].raw.lower()
+        if first in FUNCTION_WORDS or not first.isalpha():
+            return
+        following = [w.raw.lower() for w in words[at + 1 : at + 5] if w.raw not in ("of", "and")]
+        initials = first[0]
+        for word in following[:3]:
+            if word in FUNCTION_WORDS or not word.isalpha():
+                break
+            initials += word[0]
+            if initials in self._having and initials not in FUNCTION_WORDS:
+                yield initials, 0.9 if len(initials) > 2 else 0.5
+        if following and following[0].isalpha():
+            for head in {first, first[:3], first[:4]}:
+                for token in self._tokens_from(head + following[0][:3]):
+                    if following[0].startswith(token[len(head) :]) and not first.startswith(token):
+                        yield token, 0.95
+
+    def find(self, text: str) -> list[Naming]:
+        """Every naming in `text`, by position in `split_words(text)`."""
+        if text not in self._found:
+            self._found[text] = self._settle(list(self._namings(split_words(text))))
+        return self._found[text]
+
+    def _namings(self, words: tuple[Word, ...]) -> Iterator[Naming]:
+        hits: dict[str, list[tuple[int, float]]] = defaultdict(list)
+        for at, word in enumerate(words):
+            if word.raw == "A" and at == 0 and len(words) > 2:
+                continue
+            for token, quality in (*self._senses_of(word).items(), *self._joined(words, at)):
+                hits[token].append((at, quality))
+        telling = (self._having[token] for token in hits)
+        for index in sorted(
+            {i for each in telling if len(each) <= _MAX_NAMES_OF_A_WORD for i in each}
+        ):
+            spelling = self._spellings[index]
+            present = [token for token in spelling.tokens if token in hits]
+            total = sum(map(self._weight, spelling.tokens))
+            if sum(map(self._weight, present)) < _MIN_COVERAGE * total:
+                continue
+            seeds = {at for token in present for at, _ in hits[token]}
+            found = {self._around(seed, spelling, present, hits, total) for seed in seeds}
+            yield from (naming for naming in found if naming.strength >= _MIN_COVERAGE)
+
+    def _around(
+        self,
+        seed: int,
+        spelling: Spelling,
+        present: list[str],
+        hits: dict[str, list[tuple[int, float]]],
+        total: float,
+    ) -> Naming:
+        reach = len(spelling.tokens) + 3
+        nearest = {t: min(hits[t], key=lambda hit: abs(hit[0] - seed) - hit[1]) for t in present}
+        taken = {token: hit for token, hit in nearest.items() if abs(hit[0] - seed) <= reach}
+        if len(spelling.tokens) > 1:
+            # A digit or a letter is part of a name only right beside the rest of it.
+            anchors = [at for token, (at, _) in taken.items() if _is_word(token)]
+            taken = {
+                token: (at, quality)
+                for token, (at, quality) in taken.items()
+                if _is_word(token)
+                or any(abs(at - other) <= 2 for other in anchors)
+                or (
+                    not any(map(_is_word, spelling.tokens))
+                    and abs(at - seed) < len(spelling.tokens)
+                )
+            }
+        positions = tuple(sorted({at for at, _ in taken.values()}))
+        if not positions:
+            return Naming(spelling.name, (seed,), 0.0)
+        coverage = (
+            sum(self._weight(token) * quality for token, (_, quality) in taken.items()) / total
+        )
+        gaps = positions[-1] - positions[0] + 1 - len(positions)
+        if any(token[0].isdigit() and token not in taken for token in spelling.tokens):
+            coverage *= 0.6
+        if (
+            len(spelling.tokens) == 1
+            and spelling.tokens[0][0].isdigit()
+            and len(spelling.tokens[0]) < 4
+        ):
+            coverage *= 0.5
+        return Naming(spelling.name, positions, coverage * spelling.quality * (1 - 0.03 * gaps))
+
+    def _settle(self, namings: list[Naming]) -> list[Naming]:
+        """Words belong to the label that accounts for them best: `model large` over `model`."""
+        using: dict[int, list[Naming]] = defaultdict(list)
+        for naming in namings:
+            for at in naming.positions:
+                using[at].append(naming)
+        settled = []
+        for naming in sorted(namings):
+            own, factor = set(naming.positions), 1.0
+            for other in using[naming.positions[0]]:
+                if other is naming or not own.issubset(other.positions):
+                    continue
+                longer = len(other.positions) > len(own)
+                better = other.strength > naming.strength + 0.1
+                if other.name == naming.name:
+                    factor = 0.0 if other.strength > naming.strength else factor
+                elif self.facts.are_rivals(naming.name, other.name):
+                    if better or (longer and other.strength >= naming.strength - 0.12):
+                        factor = min(factor, 0.4)
+                elif better and other.strength > 0.9:
+                    factor = min(factor, 0.75)
+            if naming.strength * factor >= 0.2:
+                settled.append(naming._replace(strength=naming.strength * factor))
+        return settled
+
+    def strengths(self, text: str) -> dict[int, float]:
+        """How fully `text` names each label, wherever it does."""
+        found: dict[int, float] = {}
+        for naming in self.find(text):
+            found[naming.name] = max(found.get(naming.name, 0.0), naming.strength)
+        return found
+
+
+def _is_word(token: str) -> bool:
+    return len(token) > 1 and not token[0].isdigit()

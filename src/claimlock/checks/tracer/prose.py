@@ -1,0 +1,215 @@
+"""Traces the numbers in sentences: first each alone, then with the help of its neighbours."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+from claimlock.checks.numerals import find_numerals
+from claimlock.checks.tracer.exempt import is_cited, is_year, likely_no_result, never_a_result
+from claimlock.checks.tracer.judge import Outcome, judge
+from claimlock.checks.tracer.names import Names
+from claimlock.checks.tracer.query import Option, Query
+from claimlock.checks.tracer.reading import Reading, cues_in, read_numerals
+from claimlock.checks.tracer.salience import Sentence
+from claimlock.checks.tracer.support import Votes, split, tally, votes_of
+from claimlock.checks.tracer.words import split_words
+from claimlock.manuscript.model import Paper, Passage
+from claimlock.manuscript.text import REFERENCE
+
+_ROUNDS = 2
+_REACH = 14  # neighbours heard on each side
+_CARRIES_ON = re.compile(
+    r"(?:It|Its|They|Their|This|These|That|The (?:same|gain|difference|effect))\b"
+)
+_UNIT_WORDS = {"s": "time", "B": "size"}
+
+
+@dataclass(eq=False)
+class Item:
+    """A number in prose."""
+
+    reading: Reading
+    passage: Passage
+    at: int  # the passage's position in the paper
+    query: Query | None = None  # None if it can be no result
+    excuse: str = ""  # why it is no result, should it trace to nothing
+    outcome: Outcome = field(default_factory=lambda: Outcome("exempt"))
+    votes: Votes = field(default_factory=dict)
+
+
+class Surroundings:
+    """The names in the text around each sentence."""
+
+    def __init__(self, paper: Paper, names: Names) -> None:
+        self.passages, self.names = paper.passages, names
+        self._floats: dict[str, list[str]] = defaultdict(list)
+        for passage in paper.passages:
+            if passage.label:
+                self._floats[passage.label].append(passage.text.plain)
+        for figure in paper.figures:
+            self._floats[figure.label].append(figure.name)
+
+    def at(self, index: int) -> dict[int, float]:
+        passage = self.passages[index]
+        texts = [(heading, 0.3) for heading in passage.section[-2:]]
+        carries_on = bool(_CARRIES_ON.match(passage.text.plain))
+        for back, earlier in enumerate(self.passages[max(index - 4, 0) : index + 1][::-1]):
+            if earlier.paragraph != passage.paragraph:
+                break
+            leads = earlier.text.plain.endswith(":")
+            weight = 0.55 if leads or (back == 1 and carries_on) else 0.42 - 0.05 * back
+            texts += [(earlier.text.plain, weight)] if back else []
+            for piece in earlier.text.pieces:
+                if piece.key and earlier.text.plain[piece.at] == REFERENCE:
+                    for label in piece.key.split(","):
+                        texts += [
+                            (text, 0.36) for text in (label, *self._floats.get(label, ())[:3])
+                        ]
+        if passage.label:
+            texts += [(text, 0.4) for text in (passage.label, *self._floats[passage.label][:1])]
+        found: dict[int, float] = {}
+        for text, weight in texts:
+            for name, strength in self.names.strengths(text).items():
+                found[name] = max(found.get(name, 0.0), strength * weight)
+        return found
+
+
+def trace_prose(paper: Paper, names: Names) -> list[Item]:
+    surroundings = Surroundings(paper, names)
+    items = [item for at in range(len(paper.passages)) for item in _items(at, surroundings)]
+    asked = [item for item in items if item.query]
+    facts = names.facts
+    for turn in range(_ROUNDS + 1):
+        queries = [
+            _with_neighbours(names, asked, at) if turn else item.query
+            for at, item in enumerate(asked)
+        ]
+        for item, query in zip(asked, queries, strict=True):
+            if query and (not turn or _differs(query, item.query)):
+                item.query, item.outcome = query, judge(facts, query)
+                item.votes = votes_of(facts, item.outcome)
+    return items
+
+
+def _differs(new: Query, old: Query | None) -> bool:
+    if old is None or [o.facts for o in new.operands] != [o.facts for o in old.operands]:
+        return True
+    names = new.support.keys() | old.support.keys()
+    return any(abs(new.support.get(n, 0.0) - old.support.get(n, 0.0)) > 0.1 for n in names)
+
+
+def _items(at: int, surroundings: Surroundings) -> list[Item]:
+    passage, names = surroundings.passages[at], surroundings.names
+    readings = read_numerals(find_numerals(passage.text))
+    items = [Item(reading, passage, at) for reading in readings]
+    for item in items:
+        macro = passage.text.piece_at(item.reading.numeral.end - 1).macro
+        item.excuse = never_a_result(item.reading)
+        if not (item.excuse and not macro) and (
+            macro or passage.kind not in ("heading", "front", "code", "equation")
+        ):
+            item.query = Query(item.reading, {})
+        item.excuse = item.excuse or likely_no_result(item.reading, passage)
+    asked = [item for item in items if item.query]
+    if not asked or not len(names.facts):
+        return items
+    counted = [
+        i.reading for i in asked if i.excuse not in ("year", "name or version", "small count")
+    ]
+    sentence = Sentence(passage.text.plain, counted, names)
+    nearby = surroundings.at(at)
+    for item in asked:
+        reading = item.reading
+        macro = passage.text.piece_at(reading.numeral.end - 1).macro
+        if not macro and sentence.is_name(reading):
+            item.query, item.excuse = None, "name"
+            continue
+        if not macro and (
+            reading.numeral.spelled and reading.numeral.value < 3 and not reading.unit
+        ):
+            item.query = None
+            continue
+        said = sentence.said(reading)
+        strengths = said.strengths
+        around = {n: s for n, s in nearby.items() if not _has_rival(names, n, strengths)}
+        if macro and (own := names.strengths(macro)):
+            # The macro's name says what it holds, and says it the same at each use.
+            strengths = {name: strength * 0.45 for name, strength in strengths.items()} | own
+            reading.cues = cues_in(" ".join(word.raw for word in split_words(macro)))
+            reading.role, reading.head, reading.bound = "value", None, ""
+            reading.derived, reading.operations, said.qualified = False, {}, False
+        if reading.unit and (word := _UNIT_WORDS.get(reading.unit.dimension)):
+            for name, strength in names.strengths(word).items():
+                strengths[name] = min(strengths.get(name, 0.0) + 0.75 * strength, 1.0)
+        cautious = said.qualified or reading.contrast or is_cited(passage) or is_year(reading)
+        item.query = Query(
+            reading,
+            strengths,
+            around,
+            references=said.references,
+            cautious=cautious or bool(item.excuse and not macro),
+        )
+    return items
+
+
+def _has_rival(names: Names, name: int, said: dict[int, float]) -> bool:
+    own = said.get(name, 0.0)
+    return any(
+        s >= 0.6 and s > own and names.facts.are_rivals(name, other) for other, s in said.items()
+    )
+
+
+def _closeness(item: Item, other: Item) -> float:
+    if item.passage.section != other.passage.section:
+        return 0.0
+    if item.at == other.at:
+        return 1.0
+    if item.passage.paragraph == other.passage.paragraph:
+        return 0.6 if abs(item.at - other.at) == 1 else 0.4
+    return 0.15
+
+
+def _with_neighbours(names: Names, items: list[Item], at: int) -> Query | None:
+    item = items[at]
+    if item.query is None:
+        return None
+    others = [o for o in items[max(at - _REACH, 0) : at + _REACH + 1] if o is not item and o.votes]
+    heard = [(other, _closeness(item, other) * other.outcome.confidence) for other in others]
+    total, votes = tally((weight, other.votes) for other, weight in heard)
+    support, stats = split(
+        {n: 0.6 * (v / total) ** 1.5 * total / (total + 0.15) for n, v in votes.items() if total}
+    )
+    support = {
+        n: s for n, s in support.items() if s > 0.08 and not _has_rival(names, n, item.query.said)
+    }
+    if item.reading.contrast or item.reading.peers:
+        support = {name: strength * 0.7 for name, strength in support.items()}
+    for other in others:
+        if other.reading is item.reading.head and other.outcome.status == "traced":
+            support |= {n: s for n, s in split(other.votes)[0].items() if s > 0.5}
+    operands = [
+        _as_operand(other, 1.0 if other.at == item.at else 0.3)
+        for other in sorted(
+            others,
+            key=lambda other: (
+                abs(other.reading.start - item.reading.start) + 1000 * abs(other.at - item.at)
+            ),
+        )
+        if other.outcome.status == "traced"
+        and other.reading.role == "value"
+        and other.outcome.options
+        and (
+            other.at == item.at
+            or (
+                item.reading.operations
+                and 0 < item.at - other.at <= 2
+                and _closeness(item, other) > 0.3
+            )
+        )
+        and other.outcome.options[0].step >= 0
+    ]
+    return replace(item.query, support=support, stat_support=stats, operands=operands[:6])
+
+
+def _as_operand(item: Item, chance: float) -> Option:
+    return item.outcome.options[0]._replace(chance=chance, step=item.reading.numeral.step)

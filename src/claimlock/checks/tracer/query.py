@@ -1,0 +1,208 @@
+"""A number with all that is known about what it means, and the odds that this gives each fact."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from claimlock.checks.trace import Candidate
+from claimlock.checks.tracer.facts import Facts, Kind
+from claimlock.checks.tracer.labels import Stat
+from claimlock.checks.tracer.reading import Reading
+from claimlock.core.units import Unit
+from claimlock.evidence.model import Floats
+
+# The odds that a number is about nothing in the evidence; all facts together have odds of 1.
+_ODDS_OF_NOTHING = 1.0
+_RARE = 0.002
+
+_BY_ROLE = {
+    "value": {
+        Stat.PLAIN: 1, Stat.MEAN: 1, Stat.MEDIAN: 0.3, Stat.SUM: 0.05, Stat.MIN: 0.05, Stat.MAX: 0.05,
+        Stat.COUNT: 1, Stat.SHARE: 0.5, Stat.CHANGE: 0.5, Stat.P: 0.01,
+    },
+    "spread": {Stat.SD: 1, Stat.SE: 0.3, Stat.MARGIN: 0.15, Stat.PLAIN: 0.01},
+    "low": {Stat.LOW: 1, Stat.Q1: 0.5, Stat.MIN: 0.7, Stat.PLAIN: 0.02},
+    "high": {Stat.HIGH: 1, Stat.Q3: 0.5, Stat.MAX: 0.7, Stat.PLAIN: 0.02},
+    "p": {Stat.P: 1, Stat.PLAIN: 0.001},
+    "share": {Stat.SHARE: 1, Stat.PLAIN: 0.3, Stat.MEAN: 0.1},
+    "freedom": {Stat.PLAIN: 1, Stat.COUNT: 1},
+}  # fmt: skip
+_PARTNERS = {
+    "spread": {Stat.LOW: Stat.MARGIN},
+    "high": {Stat.Q1: Stat.Q3, Stat.LOW: Stat.HIGH, Stat.MIN: Stat.MAX},
+}
+
+
+@dataclass(eq=False)
+class Query:
+    reading: Reading
+    said: dict[int, float]  # by the number's own sentence, or by its row and column headers
+    nearby: dict[int, float] = field(default_factory=dict)  # by the text around those
+    support: dict[int, float] = field(default_factory=dict)  # by what its neighbours trace to
+    stat_support: dict[int, float] = field(default_factory=dict)
+    references: set[int] = field(default_factory=set)
+    operands: list["Option"] = field(default_factory=list)  # of numbers close by
+    in_table: bool = False
+    cautious: bool = False  # it may well be about something that the evidence lacks
+
+    def salience(self) -> dict[int, float]:
+        merged = dict(self.said)
+        for extra in (self.nearby, self.support):
+            for name, strength in extra.items():
+                own = merged.get(name, 0.0)
+                high, low = max(own, strength, key=abs), min(own, strength, key=abs)
+                merged[name] = high + 0.3 * low * (1 - abs(high))
+        return merged
+
+
+class Option(NamedTuple):
+    """A value, in the author's scale, and how likely it is that the number is meant to be it."""
+
+    value: float
+    chance: float
+    facts: tuple[int, ...]
+    formula: str = "{0}"  # over the facts' bindings
+    scale: float = 1.0
+    step: float = 0.0  # of the numeral that gives it in the paper, if one does
+
+    @property
+    def is_direct(self) -> bool:
+        return self.formula == "{0}"
+
+    @property
+    def scaled_formula(self) -> str:
+        if self.scale == 1:
+            return self.formula
+        inverse = 1 / self.scale
+        if abs(self.scale) < 1 and math.isclose(inverse, round(inverse), rel_tol=1e-12):
+            return f"{self.formula} / {round(inverse)}"
+        return f"{self.formula} * {self.scale:.15g}"
+
+    def shifted(self, by: int) -> str:
+        """The scaled formula, for use after `by` other facts."""
+        return self.scaled_formula.format(*(f"{{{at + by}}}" for at in range(len(self.facts))))
+
+    def candidate(self, facts: Facts) -> Candidate:
+        origins = [facts.origin(fact) for fact in self.facts]
+        places = tuple(dict.fromkeys(origin.place for origin in origins))
+        values = [f"{facts.values[fact]:.6g}" for fact in self.facts]
+        if self.is_direct:
+            description = f"{places[0].file}, {places[0].locator} = {values[0]}"
+        else:
+            where = "; ".join(f"{place.file}, {place.locator}" for place in places[:2])
+            formula = self.scaled_formula.format(*values) if len(values) <= 4 else "derived"
+            description = f"{formula} = {self.value:.6g}, from {where}"
+        binding = self.scaled_formula.format(*(origin.binding for origin in origins))
+        return Candidate(binding, self.value, places, description)
+
+
+class Odds:
+    """How likely each fact is to be meant, by the words alone: the value plays no part."""
+
+    def __init__(self, facts: Facts, query: Query, *, as_operand: bool = False) -> None:
+        reading = query.reading
+        self.salience = query.salience()
+        self.scales = [
+            _scales(
+                kind, reading.unit, reading.numeral.magnitude, query.in_table or reading.derived
+            )
+            if not (as_operand and "difference" not in reading.operations)
+            else {1.0: 1.0}
+            for kind in facts.kinds
+        ]
+        by_kind = np.array([sum(scales.values()) for scales in self.scales], np.float32)
+        if as_operand and reading.unit and reading.unit.dimension == "%":
+            by_kind[:] = 1
+        scores = facts.scores(self.salience)
+        peak = max(float(scores.max()), 0.0)
+        weights = np.exp(scores - peak) * _stat_odds(query, as_operand)[facts.stat]
+        weights *= by_kind[facts.kind]
+        self.chances: Floats = weights / (weights.sum() + _ODDS_OF_NOTHING * math.exp(-peak))
+        self._by_kind = by_kind
+
+    def shares(self, scale: float) -> Floats:
+        """For each kind of fact, how often it is printed at this scale."""
+        found = np.array([scales.get(scale, 0.0) for scales in self.scales])
+        return np.asarray(found / np.maximum(self._by_kind, 1e-12))
+
+    def best(self, count: int) -> list[int]:
+        chances = self.chances
+        likely = np.flatnonzero(chances >= max(float(chances.max()) * 1e-3, 1e-4))
+        return list(likely[np.argsort(-chances[likely], kind="stable")[:count]].tolist())
+
+
+def _stat_odds(query: Query, as_operand: bool) -> Floats:
+    reading = query.reading
+    odds = np.full(len(Stat), _RARE, np.float32)
+    for stat, usual in _BY_ROLE[reading.role].items():
+        odds[stat] = usual
+    if reading.head is None and reading.role in ("low", "high"):
+        odds[[Stat.PLAIN, Stat.MEAN]] = 0.5
+    cues = {_PARTNERS.get(reading.role, {}).get(cue, cue) for cue in reading.cues}
+    if reading.role != "value":
+        cues = {cue for cue in cues if odds[cue] > 0.1 or cue is Stat.SHARE}
+    if cues - {Stat.COUNT}:
+        spared = [Stat.PLAIN, Stat.CHANGE, Stat.COUNT, Stat.SHARE, Stat.P]
+        stored_spread = reading.role == "value" and cues & {Stat.SD, Stat.SE}
+        factor = np.full(
+            len(Stat), 0.03 if cues <= {Stat.MEAN, Stat.MEDIAN} or reading.head else 0.3
+        )
+        factor[spared] = 0.05 if stored_spread else 1
+        odds *= factor
+    for cue in cues:
+        odds[cue] = 1.5
+    for stat, strength in query.stat_support.items():
+        if (
+            not cues
+            and (reading.role == "value" or query.in_table)
+            and reading.head is None
+            or query.in_table
+        ):
+            odds[stat] = max(odds[stat], 0.1 * strength) * (1 + 10 * strength**2)
+    if reading.numeral.step < 1 and reading.numeral.magnitude == 1 and not as_operand:
+        odds[Stat.COUNT] *= _RARE
+    if reading.derived and not as_operand and reading.head is None:
+        odds[: Stat.CHANGE] *= 0.1
+        odds[Stat.CHANGE] = 3
+    return odds
+
+
+_OTHER_BASES = {"s": (1e-3, 60.0, 3600.0), "B": (1e6, 2.0**20, 1e9, 2.0**30)}
+
+
+@cache
+def _scales(
+    kind: Kind, unit: Unit | None, magnitude: float, bare_percent: bool
+) -> dict[float, float]:
+    """The factors that may take a fact to the printed number, with the odds of each."""
+    stored = kind.unit
+    if unit is None and stored is not None and stored.dimension == "%":
+        scales = {1.0: 1.0 if bare_percent else 0.5, 0.01: 0.1}
+    elif unit is None:
+        scales = {1.0: 1.0} | (
+            {100.0: 0.4 if bare_percent else 0.1} if kind.fraction and not stored else {}
+        )
+        if not kind.fraction and not stored and not kind.hint:
+            scales[0.01] = 0.01
+    elif stored is not None:
+        scales = {stored.factor / unit.factor: 2.0} if stored.dimension == unit.dimension else {}
+        if not scales and unit.dimension.startswith(f"{stored.dimension}/"):
+            scales = {1.0: 0.5}
+    elif unit.dimension == "%":
+        scales = {1 / unit.factor: 1.0} if kind.fraction else {1.0: 0.3, 1 / unit.factor: 0.02}
+        if kind.hint in ("s", "B"):
+            scales = {scale: odds * 0.02 for scale, odds in scales.items()}
+    else:
+        top = unit.dimension.partition("/")[0]
+        fit = 1.0 if kind.hint == unit.dimension else 0.02 if kind.hint else 0.4
+        scales = dict.fromkeys((1e3, 1e-3, 1e-6), 0.15 * fit) if top != "s" else {}
+        scales |= {base / unit.factor: 0.05 * fit for base in _OTHER_BASES.get(top, ())}
+        scales |= {1 / unit.factor: 0.4 * fit, 1.0: 0.5 * fit}
+    if magnitude != 1:
+        scales = {s: odds * 0.2 for s, odds in scales.items()} | {
+            s / magnitude: o for s, o in scales.items()
+        }
+    return {float(f"{scale:.15g}"): odds for scale, odds in scales.items()}

@@ -1,0 +1,277 @@
+"""Reads the grammar around each number: its part in `a ± b [c, d]`, its bound, its derivation."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Literal
+
+from claimlock.checks.numerals import Numeral
+from claimlock.checks.tracer.labels import Stat
+from claimlock.core.units import Unit, parse_unit
+
+Role = Literal["value", "spread", "low", "high", "p", "share", "freedom"]
+Operation = Literal["difference", "change", "ratio", "share", "sum"]
+
+
+@dataclass(eq=False)
+class Reading:
+    numeral: Numeral
+    start: int  # of the whole compound that it is part of
+    end: int
+    unit: Unit | None  # its own, or the one that ends its range or list
+    role: Role = "value"
+    head: "Reading | None" = None  # the value whose spread, interval or share this is
+    bound: str = ""  # <, >, or ~ for "about"
+    cues: set[Stat] = field(default_factory=set)
+    operations: dict[Operation, float] = field(default_factory=dict)
+    derived: bool = False  # the words say outright that it is a difference or a ratio
+    direction: int = 0  # of a word such as "lower", which stands for the sign
+    contrast: bool = False  # about what the subject is set against: "from 84", "versus 84"
+    peers: "list[Reading]" = field(default_factory=list)  # the list that it stands in
+
+
+def _any(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_UNIT = r"(?: ?(?:%|°[CF]?|(?!and\b|to\b|vs\b|or\b|with\b)[A-Za-zµμ/]{1,10}\b))?"
+_SPREAD = _any(
+    rf"{_UNIT} ?(?:±|\+/?[-−]) ?|{_UNIT}[,;]? ?[(\[]? ?(?:±|(?:s\.?d|s\.?e\.?m?|std|standard (?:deviation|error))\.?"
+    r" ?(?:of|[=:,])?) ?"
+)
+_OPENS = _any(
+    rf"{_UNIT}[,;]? ?(?:[(\[]|(?:with an? |[(\[])?(?:\d\d ?% )?"
+    r"(?:CI|CrI|HDI|IQR|range|(?:confidence|credible) interval|interquartile range)\b"
+    r"(?: \[CI\])?[:,=]? ?(?:of |from )?[(\[]?) ?"
+)
+_JOINS = _any(rf"{_UNIT} ?(?:[-–—−,;]|to|and) ?")
+_RANGE = _any(r" ?%? ?(?:[-–—]|to) ?")
+_LISTS = _any(rf"{_UNIT}[)\]]?(?:,? (?:and|or|vs\.?|versus) |, |; | ?/ ?)")
+_LEVEL = _any(r" ?% (?:CI|CrI|HDI|confidence|credible|bootstrap|interval)")
+_P = _any(
+    r"(?:\b[pq](?:[-_ ]?val(?:ue)?s?|_\w+)?) ?(?:of|was|is|were|[=<>≤≥≈:]{1,2}) ?$|\bp[- ]values? $"
+)
+_BELOW = _any(
+    r"(?:[<≤]=?|\b(?:less|fewer|lower|smaller|no more) than|\bunder|\bbelow|\bat most|\bwithin) ?$"
+)
+_ABOVE = _any(
+    r"(?:[>≥]=?|\b(?:more|greater|higher|larger) than|\bover|\babove|\bat least|\bexceed\w*) ?$"
+)
+_ABOUT = _any(
+    r"(?:[~≈∼]|\b(?:about|around|roughly|approx\w*\.?|nearly|almost|some|close to|ca\.)(?: an?)?) ?$"
+)
+_CONTRAST = _any(
+    r"(?:\bfrom|\bvs\.?|\bversus|\bagainst|\bthan|\bcompared (?:to|with)|\binstead of|\brelative to)"
+    r"(?: (?:an?|the|only|just|about|average|mean|median|of)\b)* ?[~≈]?$"
+)
+_CUES = {
+    Stat.MEAN: r"means?|averag\w+|avg|M ?=",
+    Stat.MEDIAN: r"medians?|Mdn",
+    Stat.SUM: r"total\w*|sum\w{0,3}|combined|altogether|in all",
+    Stat.MIN: r"min|minimum|lowest|smallest|shortest|as (?:low|few|little) as|worst",
+    Stat.MAX: r"max|maximum|highest|largest|longest|peak\w*|up to|as (?:high|many|much) as|best",
+    Stat.SD: r"s\.?d|std|standard deviations?",
+    Stat.SE: r"s\.?e\.?m?|standard errors?",
+    Stat.Q1: r"IQR|interquartile|quartiles?",
+    Stat.LOW: r"CI|CrI|(?:confidence|credible) intervals?",
+    Stat.COUNT: r"n ?=|number of|count",
+}
+_CUE = _any("|".join(rf"(?P<{stat.name}>\b(?:{words})(?![a-z]))" for stat, words in _CUES.items()))
+_UP = r"increas|gain|improv|higher|more|larger|greater|longer|rais|rise|rose|grow|grew|above|premium|overhead|boost|exceed"
+_DOWN = r"decreas|reduc|drop|lower|less|fewer|smaller|shorter|cut|declin|fall|fell|sav(?:e|ing)|below|diminish|shr[iau]nk|los[et]"
+_CHANGE = rf"(?:{_UP}|{_DOWN}|differ|gap|margin|chang|faster|slower|better|worse|outperform|beat|speed-?up|cheaper|ahead|behind|advantage|vari)"
+_CHANGE_BEFORE = _any(
+    rf"\bby(?: \w+){{0,2}} ?[~≈+]?$|\b{_CHANGE}\w*(?:(?: in [\w -]{{1,40}})? (?:of|was|is))?(?: (?:up to|about|only|roughly|(?:less|more) than|an?))* ?[~≈(=:]? ?$|Δ\w* ?= ?$"
+)
+_CHANGE_AFTER = _any(
+    rf"{_UNIT}[ -](?:(?:absolute|relative|average|mean|\w+) )??(?:{_CHANGE}|(?:percentage[ -])?points?\b|pp\b)"
+)
+_POINTS = _any(r"[ -]?(?:%|percent(?:age)?)?[ -]?(?:points?|pp|p\.p\.|pts)\b")
+_TIMES = _any(r" ?[×x](?![\w ]?\d)(?![a-z])|[ -](?:times|fold)\b")
+_FACTOR = _any(r"\b(?:factor|ratio) of(?: about)? $")
+
+
+def read_numerals(numerals: list[Numeral]) -> list[Reading]:
+    """A reading for each number of one sentence or cell."""
+    readings = [Reading(n, n.start, n.end, n.unit) for n in numerals]
+    values = [r for r in readings if not _LEVEL.match(r.numeral.after)]
+    _find_compounds(values)
+    heads = [reading for reading in values if reading.head is None]
+    _find_lists(heads)
+    for reading in values:
+        _read_words(reading, heads)
+    return readings
+
+
+def _between(left: Reading, right: Reading) -> str:
+    return left.numeral.text.plain[left.numeral.end : right.numeral.start]
+
+
+def _find_compounds(readings: list[Reading]) -> None:
+    for at, reading in enumerate(readings):
+        before, after = reading.numeral.before, reading.numeral.after
+        if _P.search(before) and abs(reading.numeral.value) <= 1 and not reading.unit:
+            reading.role = "p"
+        elif re.search(r"(?:\b[tFrQz]|χ\^?2|χ²) ?\((?:[\d.]+, ?)?$", before) and after[:1] in ",)":
+            reading.role = "freedom"
+        if not at or reading.role != "value":
+            continue
+        previous = readings[at - 1]
+        head, gap = previous.head or previous, _between(previous, reading)
+        following = readings[at + 1] if at + 1 < len(readings) else None
+        if previous.role in ("p", "freedom"):
+            continue
+        if _SPREAD.fullmatch(gap):
+            _attach(reading, head, "spread")
+        elif (
+            following
+            and _OPENS.fullmatch(gap.replace("], ", " ").replace("), ", " "))
+            and _JOINS.fullmatch(_between(reading, following))
+            and (
+                re.match(rf"{_UNIT} ?[)\]]", following.numeral.after)
+                or re.search("(?i)CI|IQR|interval", gap)
+            )
+            and reading.numeral.value <= following.numeral.value + 5 * abs(following.numeral.value)
+        ):
+            _attach(reading, head, "low")
+            _attach(following, head, "high")
+        elif (
+            re.fullmatch(r"(?: \w+)? ?\(", gap) and re.match(r" ?%\)", after) and not previous.unit
+        ):
+            reading.role, reading.head = "share", head
+            head.cues.add(Stat.COUNT)
+        elif re.fullmatch(r" ?\(", gap) and after.startswith(")") and previous.head is None:
+            reading.head = head  # a spread or a share: only the evidence can tell
+            reading.cues |= {Stat.SD, Stat.SE, Stat.SHARE}
+            reading.role = "spread"
+        elif (
+            previous.role == "value"
+            and _RANGE.fullmatch(gap)
+            and not re.search(r"(?i)\bfrom $", previous.numeral.before)
+        ):
+            previous.role, reading.role = "low", "high"
+            previous.unit = previous.unit or reading.unit
+            previous.end, reading.start = reading.end, previous.start
+        elif re.search(
+            r"(?i)\brang\w+ (?:from|between) $", previous.numeral.before
+        ) and _JOINS.fullmatch(gap):
+            previous.role, reading.role = "low", "high"
+            previous.unit = previous.unit or reading.unit
+    for reading in readings:
+        if reading.head:
+            reading.head.end = max(reading.head.end, reading.end)
+    for reading in readings:
+        if reading.head:
+            reading.start, reading.end = reading.head.start, reading.head.end
+            if reading.role != "share":
+                reading.unit = reading.unit or reading.head.unit
+
+
+def _attach(part: Reading, head: Reading, role: Role) -> None:
+    part.role, part.head = role, head
+    if head.unit is None and (unit := part.unit or _unit_after_bracket(part)):
+        head.unit = unit
+
+
+def _unit_after_bracket(reading: Reading) -> Unit | None:
+    match = re.match(r"[)\]] ?(%|[A-Za-zµ/]+)", reading.numeral.after)
+    return parse_unit(match[1]) if match else None
+
+
+def _find_lists(heads: list[Reading]) -> None:
+    for left, right in pairwise(heads):
+        gap = left.numeral.text.plain[left.end : right.start]
+        if left.role == right.role and _LISTS.fullmatch(gap) and gap != "/":
+            left.peers = left.peers or [left]
+            left.peers.append(right)
+            right.peers = left.peers
+        elif gap == " to " and re.search(r"(?i)\bfrom $", left.numeral.before):
+            left.unit = left.unit or right.unit
+    for reading in heads:
+        if reading.peers and reading.unit is None:
+            reading.unit = reading.peers[-1].unit
+
+
+def _read_words(reading: Reading, heads: list[Reading]) -> None:
+    plain, head = reading.numeral.text.plain, reading.head or reading
+    before = reading.numeral.before
+    reading.bound = next(
+        (
+            sign
+            for sign, words in (("~", _ABOUT), ("<", _BELOW), (">", _ABOVE))
+            if words.search(before)
+        ),
+        "",
+    )
+    if reading.bound == ">" and re.search(r"(?i)\bover $", before) and not reading.unit:
+        reading.bound = ""  # "over 5 seeds"
+    first, last = (head.peers[0], head.peers[-1]) if head.peers else (head, head)
+    lead, rest = plain[max(first.start - 160, 0) : first.start], plain[last.end : last.end + 60]
+    reading.contrast = not reading.bound.strip("~") and bool(
+        _CONTRAST.search(plain[max(head.start - 50, 0) : head.start])
+    )
+    reading.contrast &= head.role == "value"
+    if reading.head:
+        inside = plain[head.numeral.end : reading.numeral.start]
+        reading.cues |= cues_in(inside) or cues_in(lead + rest[:25])
+        if "range" in inside:
+            reading.cues = {Stat.MIN}
+    else:
+        earlier = max((other.end for other in heads if other.end <= first.start), default=0)
+        clause = plain[max(earlier, first.start - 160) : first.start]
+        near = list(_CUE.finditer(clause))[-2:]
+        near += [m for m in _CUE.finditer(re.split(r"[,;(\d]", rest)[0]) if m.start() < 25]
+        found = {Stat[str(match.lastgroup)] for match in near}
+        reading.cues |= found or cues_in(lead) & {Stat.MEAN, Stat.MEDIAN}
+    if head.role in ("value", "low", "high"):
+        _read_derivation(reading, lead, rest)
+
+
+def cues_in(text: str) -> set[Stat]:
+    return {Stat[str(match.lastgroup)] for match in _CUE.finditer(text)}
+
+
+def _read_derivation(reading: Reading, lead: str, rest: str) -> None:
+    percent = reading.unit is not None and reading.unit.dimension == "%"
+    signed = (reading.head or reading).numeral.written[0] == "+"
+    before, after = _CHANGE_BEFORE.search(lead[-90:]), _CHANGE_AFTER.match(rest)
+    if (
+        before
+        and before[0].lower().startswith("by")
+        and not re.search(_CHANGE, lead, re.IGNORECASE)
+    ):
+        before = None
+    reading.derived = bool(before or after or signed)
+    nearby = lead[-70:] + " " + rest[:30]
+    strength = 1.0 if reading.derived else 0.05 * bool(re.search(rf"(?i)\b{_CHANGE}", nearby))
+    if _TIMES.match(rest) or _FACTOR.search(lead):
+        reading.derived, reading.operations = True, {"ratio": 1.0}
+    elif _POINTS.match(rest) and (
+        before
+        or re.match(r"(?i)[ -]?(%|percent|pp)", rest)
+        or re.search(rf"(?i)\b{_CHANGE}", nearby)
+    ):
+        reading.derived, reading.operations = True, {"difference": 1.0}
+    elif percent and strength:
+        absolute = (
+            0.9 if re.search("(?i)absolute", nearby) else 0.05 if "relative" in nearby else 0.35
+        )
+        reading.operations = {
+            "change": strength * (1 - absolute),
+            "difference": strength * absolute,
+        }
+    elif strength:
+        reading.operations = {"difference": strength}
+    if (
+        percent
+        and not reading.derived
+        and (reading.role == "share" or rest.lstrip("% ").startswith("of "))
+    ):
+        reading.operations["share"] = 0.1
+    if Stat.SUM in reading.cues:
+        reading.operations["sum"] = 0.3
+    words = re.findall(
+        rf"(?i)\b(?:({_UP})|({_DOWN}))", after[0] if after else lead[-70:] if before else ""
+    )
+    if words:
+        reading.direction = 1 if words[-1][0] else -1

@@ -1,0 +1,37 @@
+"""What the traced numbers around a number say about it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from claimlock.checks.tracer.facts import Facts
+from claimlock.checks.tracer.judge import Outcome
+
+# Keys are names; a statistic is the negative key -1 - stat.
+Votes = dict[int, float]
+
+
+def votes_of(facts: Facts, outcome: Outcome) -> Votes:
+    """For each name, the chance that the number's fact has it, were the match no coincidence."""
+    total = sum(option.chance for option in outcome.matches)
+    votes: Votes = defaultdict(float)
+    for option in outcome.matches:
+        names = set.intersection(*(set(facts.names[fact].tolist()) for fact in option.facts[:2]))
+        for name in (names - {0}) | {-1 - int(facts.stat[option.facts[0]])}:
+            votes[name] += option.chance / total
+    return votes
+
+
+def tally(ballots: Iterable[tuple[float, Votes]]) -> tuple[float, Votes]:
+    total = 0.0
+    votes: Votes = defaultdict(float)
+    for weight, ballot in ballots:
+        total += weight
+        for name, share in ballot.items():
+            votes[name] += weight * share
+    return total, votes
+
+
+def split(votes: Votes) -> tuple[Votes, Votes]:
+    """The votes for names, and those for statistics."""
+    names = {name: share for name, share in votes.items() if name > 0}
+    return names, {-1 - name: share for name, share in votes.items() if name < 0}
