@@ -35,11 +35,11 @@ def bibtex_keys(source: Source) -> Iterator[str]:
 
 def read_bibtex(source: Source, strings: dict[str, str]) -> Iterator[Entry | Problem]:
     """`strings` gains this file's @string definitions, which later files may use."""
-    import bibtexparser
     from bibtexparser import model
+    from bibtexparser.entrypoint import parse_string
 
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # we report them, with places
-    for found in bibtexparser.parse_string(_uncommented(source), parse_stack=[]).blocks:
+    for found in parse_string(_uncommented(source), parse_stack=[]).blocks:
         block: Any = found
         line = (block.start_line or 0) + 1
         place = ((source.path, line),)

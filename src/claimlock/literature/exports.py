@@ -33,6 +33,7 @@ _FIELDS = {
     "url": "URL UR",
     "abstract": "abstract AB N2",
 }
+_ROLES = {"author": ("AU", "A1"), "editor": ("ED", "A2")}
 _AS_LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -67,9 +68,6 @@ def read_csl(source: Source) -> Iterator[Entry | Problem]:
             yield Problem(problem, ((source.path, line),), "export it again as CSL-JSON", key)
             continue
         yield _entry(source, line, key, str(item.get("type")), item, fields)
-
-
-_ROLES = {"author": ("AU", "A1"), "editor": ("ED", "A2")}
 
 
 def read_ris(source: Source) -> Iterator[Entry | Problem]:

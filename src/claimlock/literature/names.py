@@ -57,7 +57,7 @@ def _name(written: str) -> Name:
 
 @cache
 def _decoder() -> Any:
-    from pylatexenc import latex2text
+    from pylatexenc import latex2text  # type: ignore[import-untyped, unused-ignore]
 
     context = latex2text.get_default_latex_context_db()
     logos = [latex2text.MacroTextSpec(name, name) for name in ("TeX", "LaTeX", "BibTeX")]

@@ -58,8 +58,8 @@ def _without_raw(job: Job, item: Node) -> list[Node] | None:
     if re.fullmatch(r"<br\s*/?>", code) and not is_block:
         return [{"t": "LineBreak"}]
     if language in ("tex", "latex"):
-        blocks: list[Node] = parse(job, code, "latex+raw_tex-auto_identifiers")["blocks"]
-        blocks = rewrite(blocks, _raw_reference)
+        parsed = parse(job, code, "latex+raw_tex-auto_identifiers")
+        blocks: list[Node] = rewrite(parsed["blocks"], _raw_reference)
         if blocks and not any(find(blocks, "RawInline", "RawBlock")):
             if is_block:
                 return blocks

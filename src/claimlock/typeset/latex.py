@@ -27,6 +27,7 @@ _ALIGNMENTS = {
     "AlignCenter": ("c", r"\centering"),
 }
 _FIRST_UNKNOWN_TO_PDFLATEX = 0x250  # Latin letters come before it
+_PAGE_POINTS = 415  # less than there are, since Latin Modern runs wide in small sizes
 _SAFE_NAME = re.compile(r"[^\\{}%#$^~\"]+")
 
 
@@ -96,7 +97,7 @@ def _for_latex(job: Job, item: Node) -> list[Node] | None:
 
 
 def _table(job: Job, table: Node) -> list[Node]:
-    fitted = fit(table)
+    fitted = fit(table, _PAGE_POINTS)
     rows, header_rows, spans = rows_of(table)
     size = rf"\fontsize{{{fitted.points:g}}}{{{fitted.points * 1.2:.1f}}}\selectfont"
     size = r"\footnotesize" if fitted.points == 9 else size + r"\setlength{\tabcolsep}{0.5em}"
@@ -168,9 +169,9 @@ def _svg_as_pdf(job: Job, drawing: Path, name: str) -> bytes:
 
 def _declared_characters(text: str) -> list[str]:
     """What lets pdfLaTeX print the Greek letters and symbols that stay as typed in the source."""
-    from pylatexenc.latexencode import get_builtin_uni2latex_dict
+    from pylatexenc import latexencode  # type: ignore[import-untyped, unused-ignore]
 
-    known = get_builtin_uni2latex_dict()
+    known = latexencode.get_builtin_uni2latex_dict()
     spellings = {
         ord(c): known.get(ord(c), "") for c in text if ord(c) >= _FIRST_UNKNOWN_TO_PDFLATEX
     }

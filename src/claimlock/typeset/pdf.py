@@ -33,7 +33,7 @@ def build_pdf(manuscript: Path, output: Path, *, root: Path, draft: bool = True)
     With `draft`, each page says that it is unapproved. A failure raises `BuildError`, and leaves
     `output` as it was.
     """
-    import pypdfium2
+    import pypdfium2  # type: ignore[import-untyped, unused-ignore]
 
     suffix = manuscript.suffix.lower()
     if suffix not in (".md", ".markdown", ".tex"):
@@ -67,6 +67,7 @@ def _preview(job: Job, notice: str) -> bytes:
 
 def _with_includes(job: Job, text: str) -> str:
     """Pandoc's sandbox opens no files, so they are put in here."""
+    size = 0
 
     def included(command: re.Match[str]) -> str:
         nonlocal size
@@ -78,7 +79,7 @@ def _with_includes(job: Job, text: str) -> str:
             raise LimitError("the manuscript is too large", file=path, help="include less")
         return content
 
-    text, size = without_comments(text), 0
+    text = without_comments(text)
     for _ in range(limits.INCLUDE_DEPTH):
         text, count = _INCLUDE.subn(included, text)
         if not count:

@@ -29,7 +29,7 @@ def rows_of(table: Node) -> tuple[list[list[list[Node]]], int, bool]:
     return [[cell[4] for cell in row[1]] for row in rows], len(head[1]), spans
 
 
-def fit(table: Node) -> Fit:
+def fit(table: Node, page_points: float = _PAGE_POINTS) -> Fit:
     """Also sets the table's column widths, and keeps "89.4 ± 0.4" on one line."""
     rows, header_rows, _ = rows_of(table)
     columns = table["c"][2]
@@ -42,10 +42,10 @@ def fit(table: Node) -> Fit:
             text = plain_text(cell) + "[TBD]" * ("claimlock-tbd" in str(cell))
             whole[index] = max(whole[index], _ems(text))
             least[index] = max(least[index], *map(_ems, text.split(" ")))
-    points, widths, lines = min(_USUAL_POINTS, _PAGE_POINTS / sum(whole)), None, 1.0
+    points, widths, lines = min(_USUAL_POINTS, page_points / sum(whole)), None, 1.0
     if points < _WRAPPING_POINTS and whole != least:
-        points = min(_WRAPPING_POINTS, _PAGE_POINTS / sum(least))
-        page = _PAGE_POINTS / points
+        points = min(_WRAPPING_POINTS, page_points / sum(least))
+        page = page_points / points
         share = (page - sum(least)) / (sum(whole) - sum(least))
         widths = [(a + (b - a) * share) / page for a, b in zip(least, whole, strict=True)]
         lines = sum(whole) / page
