@@ -48,10 +48,12 @@ def _run(words: list[str]) -> int:
         raise
     except ClaimlockError as error:
         return _fail(error, words)
+    except typer.TyperException as error:
+        name = f" {words[0]}" if words and words[0] in _names() else ""
+        return _fail(
+            InputError(error.format_message(), help=f"see `claimlock{name} --help`"), words
+        )
     except Exception as error:
-        if describe := getattr(error, "format_message", None):  # typer's usage errors
-            name = f" {words[0]}" if words and words[0] in _names() else ""
-            return _fail(InputError(describe(), help=f"see `claimlock{name} --help`"), words)
         if os.environ.get("CLAIMLOCK_DEBUG"):
             raise
         fault = InputError(

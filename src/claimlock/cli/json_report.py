@@ -47,6 +47,9 @@ def _number(verdict: Verdict, report: Report) -> dict[str, Any]:
     else:
         number["candidates"] = [_candidate(each, root) for each in verdict.candidates[:CANDIDATES]]
     number["reason"] = verdict.reason
+    if hold := report.holds.get(verdict):
+        entry = hold.entry
+        number["lock"] = {"state": hold.state, "origin": entry.origin, "binding": entry.binding}
     return number
 
 

@@ -105,7 +105,7 @@ def _numbers(report: Report) -> Iterator[str]:
 
 
 def _totals(report: Report, hidden: int) -> Iterator[str]:
-    severities = Counter(finding.severity for finding in report.findings)
+    severities = Counter(str(finding.severity) for finding in report.findings)
     totals = ", ".join(count(severities[severity], severity) for severity in COLOURS)
     if report.baselined:
         totals += f"; {len(report.baselined):,} more in the baseline"

@@ -1,37 +1,25 @@
 """Checks manuscripts against their evidence. It writes nothing."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
+from claimlock.checks.lock.applying import apply_lock
+from claimlock.checks.lock.store import read_lock
 from claimlock.checks.registry import run_rules
-from claimlock.checks.trace import Statement, Verdict
 from claimlock.checks.tracer.run import trace_paper
-from claimlock.core.findings import Finding, NotChecked
+from claimlock.core.findings import NotChecked
 from claimlock.core.project import Project
-from claimlock.evidence.model import Evidence
+from claimlock.core.spans import Span
 from claimlock.evidence.read import read_evidence
-from claimlock.manuscript.model import Paper
 from claimlock.manuscript.read import read_paper
-from claimlock.operations.inputs import Inputs, find_inputs
+from claimlock.operations.baseline import set_aside_known
+from claimlock.operations.inputs import find_inputs
+from claimlock.operations.report import Report
 
+__all__ = ["Report", "check"]
 
-@dataclass(slots=True)
-class Report:
-    inputs: Inputs
-    evidence: Evidence
-    strict: bool = False
-    papers: list[Paper] = field(default_factory=list)
-    numbers: list[Verdict] = field(default_factory=list)
-    statements: list[Statement] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    not_checked: list[NotChecked] = field(default_factory=list)
-    baselined: list[Finding] = field(default_factory=list)
-
-    @property
-    def failed(self) -> bool:
-        fatal = ("error", "warning") if self.strict else ("error",)
-        return any(finding.severity in fatal for finding in self.findings)
+T = TypeVar("T")
 
 
 def check(
@@ -40,18 +28,57 @@ def check(
     *,
     project: Project | None = None,
     strict: bool = False,
+    baseline: bool = True,
 ) -> Report:
     """Give each number a status, and run every rule. What is not named comes from the project."""
     inputs = find_inputs(manuscripts, evidence, project)
     root = inputs.project.root
-    report = Report(inputs, read_evidence(inputs.evidence, root), strict)
-    for path in inputs.manuscripts:
-        paper = read_paper(path, root=root if path.is_relative_to(root) else None)
-        trace = trace_paper(paper, report.evidence, inputs.aliases)
-        report.papers.append(paper)
+    lock = read_lock(root)
+    papers = [
+        read_paper(path, root=root if path.resolve().is_relative_to(root.resolve()) else None)
+        for path in inputs.manuscripts
+    ]
+    results = read_evidence(inputs.evidence, root)
+    traced = [(paper, trace_paper(paper, results, inputs.aliases)) for paper in papers]
+    applied = apply_lock(lock, traced, results, inputs.aliases)
+
+    report = Report(inputs, results, strict, papers, lost=applied.lost)
+    for paper, trace in zip(papers, applied.traces, strict=True):
         report.numbers += trace.verdicts
         report.statements += trace.statements
+        report.holds |= trace.holds
         report.findings += run_rules(paper, trace)
         report.not_checked += paper.not_checked
-    report.not_checked += report.evidence.not_checked
+    report.not_checked += [*results.not_checked, *applied.not_checked]
+    if not (results.tables or results.leaves) and any(n.status != "exempt" for n in report.numbers):
+        cause = "the evidence holds no numbers" if inputs.evidence else "no evidence was given"
+        reason = f"{cause}, so the paper was only checked against itself"
+        report.not_checked.append(NotChecked(None, reason, "name the results with --evidence PATH"))
+    _tidy(report)
+    if baseline:
+        set_aside_known(report)
     return report
+
+
+def _tidy(report: Report) -> None:
+    """Put findings in reading order, and report once what two manuscripts both include."""
+    paths = dict.fromkeys(source.path for paper in report.papers for source in paper.sources)
+    order = {path: index for index, path in enumerate(paths)}
+
+    def position(span: Span) -> tuple[int, int]:
+        return order.get(span.source.path, len(order)), span.start
+
+    if len(report.papers) > 1:
+        report.numbers = _once(
+            report.numbers, lambda each: (position(each.numeral.span), each.status, each.expected)
+        )
+    findings = _once(report.findings, lambda each: (position(each.span), each.rule, each.message))
+    report.findings = sorted(findings, key=lambda each: (position(each.span), each.rule))
+    report.not_checked = list(dict.fromkeys(report.not_checked))
+
+
+def _once(items: Iterable[T], key: Callable[[T], Hashable]) -> list[T]:
+    first: dict[Hashable, T] = {}
+    for item in items:
+        first.setdefault(key(item), item)
+    return list(first.values())

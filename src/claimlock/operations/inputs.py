@@ -8,6 +8,10 @@ from claimlock.core.errors import InputError
 from claimlock.core.project import SETTINGS, Project, find_project
 
 
+class NoManuscript(InputError):
+    """None was named, and the project has none."""
+
+
 @dataclass(frozen=True, slots=True)
 class Inputs:
     project: Project  # the working directory, if there is no project
@@ -28,7 +32,7 @@ def find_inputs(
     if not named or [path.resolve() for path in named] == [project.root.resolve()]:
         named = _configured(project, "manuscript", "paper") or named
     if not named:
-        raise InputError(
+        raise NoManuscript(
             "found no manuscript: there is no paper/ folder here, and none was named",
             help="name it, as in `claimlock check main.tex --evidence results/`,"
             f" or set `manuscript` in {SETTINGS}",

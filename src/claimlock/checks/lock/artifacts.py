@@ -1,0 +1,81 @@
+"""Figures and tables that were made from data files, and whether those have changed since."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from claimlock.checks.lock.anchors import relative, table_name
+from claimlock.checks.lock.holds import StaleArtifact
+from claimlock.checks.lock.store import Artifact, editing
+from claimlock.core import limits
+from claimlock.core.errors import InputError
+from claimlock.core.files import text_hash
+from claimlock.core.project import Project
+from claimlock.manuscript.model import Paper, PaperTable
+
+
+def record_artifact(project: Project, made: Path | PaperTable, data: Sequence[Path]) -> Artifact:
+    """Note that a figure's file, or a table, shows the data files as they are now."""
+    root = project.root
+    hashes = {}
+    for path in data:
+        if not path.resolve().is_relative_to(root.resolve()):
+            raise InputError("the file is outside the project", file=path, help="copy it in")
+        if not path.is_file():
+            raise InputError("there is no such file", file=path, help="name each data file")
+        hashes[relative(path.resolve(), root.resolve())] = _file_hash(path)
+    if isinstance(made, Path):
+        artifact = Artifact("figure", _figure_name(made, root), _file_hash(made), hashes)
+    else:
+        artifact = Artifact("table", table_name(made), _table_hash(made), hashes)
+    with editing(root) as lock:
+        others = [a for a in lock.artifacts if (a.kind, a.name) != (artifact.kind, artifact.name)]
+        lock.artifacts = [*others, artifact]
+    return artifact
+
+
+def stale_artifacts(
+    artifacts: Sequence[Artifact], paper: Paper, root: Path
+) -> Iterator[StaleArtifact]:
+    figures = {_figure_name(each.path, root): each for each in paper.figures if each.path}
+    tables = {table_name(table): table for table in paper.tables}
+    hashes: dict[str, str] = {}
+    for artifact in artifacts:
+        if artifact.name not in (figures if artifact.kind == "figure" else tables):
+            continue
+        for name in artifact.data.keys() - hashes.keys():
+            path = root / name
+            readable = path.resolve().is_relative_to(root.resolve()) and path.is_file()
+            hashes[name] = _file_hash(path) if readable else ""
+        changed = tuple(name for name, digest in artifact.data.items() if hashes[name] != digest)
+        if not changed:
+            continue
+        if artifact.kind == "table":
+            span, now = tables[artifact.name].span, _table_hash(tables[artifact.name])
+        else:
+            span, now = figures[artifact.name].span, _file_hash(root / artifact.name)
+        yield StaleArtifact(artifact, span, changed, remade=now != artifact.hash)
+
+
+def _figure_name(path: Path, root: Path) -> str:
+    return relative(path.resolve(), root.resolve())
+
+
+def _table_hash(table: PaperTable) -> str:
+    return text_hash("\n".join("\t".join(cell.text.plain for cell in row) for row in table.rows))
+
+
+def _file_hash(path: Path) -> str:
+    """A text file's is the same whatever git does to its line endings."""
+    digest = hashlib.sha256()
+    try:
+        with path.open("rb") as file:
+            binary = b"\0" in file.read(8000)
+            file.seek(0)
+            while block := file.read(limits.MIB) + file.readline(limits.MIB):
+                digest.update(block if binary else block.replace(b"\r\n", b"\n"))
+    except OSError as error:
+        raise InputError(
+            f"cannot read the file: {error.strerror}", file=path, help="check its permissions"
+        ) from error
+    return digest.hexdigest()
