@@ -50,6 +50,7 @@ class Builder:
         self.bibliography_names: list[tuple[Mention, Path]] = []
         self.listed_keys: set[str] | None = None  # of references typed into the manuscript
         self.virtual: dict[str, Source] = {}  # files that the manuscript itself writes
+        self.keys_ignore_case = False
         self.paragraph = 0
         self._headings: list[tuple[int, str]] = []
         self._paragraphs = 0
@@ -182,13 +183,16 @@ class Builder:
         if len(self._open) > limits.INCLUDE_DEPTH:
             what = f"includes are nested deeper than the limit of {limits.INCLUDE_DEPTH}"
             raise refuse(what, span, "include the files from the main file")
+        self.add_source(source, span)
+        self._open.append(source)
+        yield
+        self._open.pop()
+
+    def add_source(self, source: Source, span: Span) -> None:
         if source in self.paper.sources:
             self.spend(10 * len(source.text) + 2000, span)
         elif source.path != self.paper.sources[0].path:
             self.paper.sources.append(source)
-        self._open.append(source)
-        yield
-        self._open.pop()
 
     def spend(self, characters: int, span: Span) -> None:
         """Count text that the manuscript generates, rather than holds, against the limit."""

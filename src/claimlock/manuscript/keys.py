@@ -7,6 +7,7 @@ must not turn each citation of it into an accusation.
 import re
 
 from claimlock.manuscript.builder import Builder
+from claimlock.manuscript.model import Mention
 
 _BIBTEX = re.compile(
     r"@\s*(?!(?:comment|string|preamble)\b)\w+\s*[{(]\s*([^\s,{}]+)|\bids\s*=\s*[{\"]([^{}\"]*)",
@@ -37,7 +38,7 @@ def read_keys(builder: Builder) -> None:
         compiled = paper.sources[0].path.with_suffix(".bbl")
         present = typed in builder.virtual or builder.folder.find(name.name, folders, (".bib", ""))
         if not present and builder.folder.has(compiled):
-            name = type(name)(compiled.name, name.span)
+            name = Mention(compiled.name, name.span)
         source = builder.load(name, folders, (".bib", ""))
         if source is None:
             known = False
@@ -53,6 +54,9 @@ def read_keys(builder: Builder) -> None:
         on_disk = not (written or builder.folder.archive or pattern is BIBITEM)
         if on_disk and source.path not in paper.bibliographies:
             paper.bibliographies.append(source.path)
+    if builder.keys_ignore_case:
+        folded = {key.lower() for key in keys}
+        keys.update(cited.name for cited in paper.citations if cited.name.lower() in folded)
     if known:
         paper.cite_keys = keys
     elif paper.citations and not builder.bibliography_names:

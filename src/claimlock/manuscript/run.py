@@ -17,6 +17,9 @@ class Run:
     __slots__ = ("_parts", "_pieces", "bold", "last", "length", "notes")
 
     def __init__(self) -> None:
+        self.clear()
+
+    def clear(self) -> None:
         self._parts: list[str] = []
         self._pieces: list[Piece] = []
         self.length = 0
@@ -81,6 +84,14 @@ class Run:
         self.notes += [(self.length + at, note) for at, note in other.notes]
         self.bold += [(self.length + start, self.length + end) for start, end in other.bold]
         self.append(other.text())
+
+    def credit(self, definition: Span, macro: str) -> None:
+        """Name the macro of the latest pieces, as far as they were typed in its definition."""
+        for index in range(len(self._pieces) - 1, max(len(self._pieces) - 200, -1), -1):
+            piece = self._pieces[index]
+            within = definition.start <= piece.start < definition.end
+            if within and piece.source is definition.source and not piece.macro:
+                self._pieces[index] = piece._replace(macro=macro)
 
     def note(self, body: "Run", span: Span) -> None:
         self.notes.append((self.length, body))

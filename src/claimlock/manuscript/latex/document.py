@@ -4,6 +4,7 @@ from claimlock.core.spans import Source
 from claimlock.manuscript.builder import Builder
 from claimlock.manuscript.latex import (
     conditionals,
+    data_tables,
     definitions,
     includes,
     inline,
@@ -17,6 +18,7 @@ from claimlock.manuscript.latex.tokens import tokenize
 
 def new_engine(builder: Builder) -> Engine:
     commands = {
+        **data_tables.COMMANDS,
         **definitions.COMMANDS,
         **includes.COMMANDS,
         **inline.COMMANDS,
@@ -26,6 +28,7 @@ def new_engine(builder: Builder) -> Engine:
     }
     declarations = {
         **conditionals.DECLARATIONS,
+        **data_tables.DECLARATIONS,
         **definitions.DECLARATIONS,
         **includes.DECLARATIONS,
         **structure.DECLARATIONS,

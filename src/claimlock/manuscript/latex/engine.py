@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from claimlock.core import limits
-from claimlock.core.spans import Source, Span
+from claimlock.core.spans import Span
 from claimlock.manuscript.builder import Builder, Float, check_nesting, refuse
 from claimlock.manuscript.latex.macros import Macro
 from claimlock.manuscript.latex.symbols import ACCENTS, LAYOUT, LIGATURES, SYMBOLS
@@ -49,7 +49,7 @@ class Memory:
     macros: dict[str, Macro] = field(default_factory=dict)
     switches: dict[str, bool] = field(default_factory=dict)
     terms: dict[str, tuple[list[Token], list[Token]]] = field(default_factory=dict)
-    data_files: dict[str, Source] = field(default_factory=dict)
+    data: dict[str, list[list[Span]]] = field(default_factory=dict)
     picture_folders: list[str] = field(default_factory=list)
     deferred: list[Token] = field(default_factory=list)  # title-page matter from the preamble
     documents: int = 0

@@ -115,6 +115,7 @@ def _picture(engine: Engine, token: Token) -> None:
 
 def _bibliography(engine: Engine, token: Token) -> None:
     engine.optional()
+    engine.builder.keys_ignore_case = token.text.startswith("\\bibliography")  # BibTeX, not biber
     for name in engine.mentions(engine.argument()):
         if not re.fullmatch(r"IEEE(?:abrv|full)", name.name):
             engine.builder.bibliography_names.append((name, token.source.path.parent))
