@@ -66,7 +66,9 @@ def _run(words: list[str]) -> int:
 
 def _fail(error: ClaimlockError, words: list[str]) -> int:
     say(describe_error(error), err=True)
-    if "--format=json" in words or ("--format", "json") in pairwise(words):
+    if document := getattr(error, "document", None):  # a task for the user's assistant
+        print(json.dumps(document, indent=1))
+    elif "--format=json" in words or ("--format", "json") in pairwise(words):
         file = shown(error.file) if error.file else None
         fields = {"message": error.message, "file": file, "line": error.line, "help": error.help}
         print(json.dumps({"schema": 1, "error": fields}))

@@ -14,7 +14,7 @@ from claimlock.checks.lock.store import Entry
 from claimlock.checks.lock.values import direction, fit, read_binding, reads, relation
 from claimlock.checks.numerals import Numeral
 from claimlock.checks.trace import Candidate, Status, Verdict
-from claimlock.evidence.bindings import BindingError
+from claimlock.evidence.bindings import BindingError, evaluate
 from claimlock.evidence.model import Evidence
 
 _WEIGHT = 0.95  # the author has vouched for this number once, so a change is worth hearing of
@@ -57,7 +57,8 @@ def judge(
 
     decided = tracer.status in ("traced", "mismatch") and tracer.candidates
     rival = tracer.candidates[0] if decided else None
-    confirmed = rival is not None and same_value(rival.value, found.value)
+    equal = rival is not None and same_value(rival.value, found.value)
+    confirmed = equal and rival is not None and _reads_alike(rival, found, evidence)
     if not match.sure:
         if confirmed and tracer.status == "traced":
             return Judged(tracer, Hold(entry, "bound", tracer, value=found.value))
@@ -71,13 +72,24 @@ def judge(
     if (reworded or moved) and not confirmed:
         why = "its unit has changed" if unit_changed(old, anchor) else ""
         why = why or (doubt(old, anchor, entry.binding, evidence, aliases) if reworded else "")
-        contradicted = rival and tracer.status == "mismatch" and rival.binding != entry.overrides
-        if contradicted or (rival and why and tracer.status == "traced"):
+        contradicted = rival and not equal and rival.binding != entry.overrides
+        if rival and (why if tracer.status == "traced" else contradicted):
             detail = why or "its words now point to another result"
             return Judged(tracer, Hold(entry, "reworded", tracer, detail, found.value))
         if why:
             return _overruled(tracer, entry, "reworded", "ambiguous", found, why)
-    return _by_value(tracer, entry, found, evidence, confirmed=confirmed)
+    return _by_value(tracer, entry, found, evidence, confirmed=equal)
+
+
+def _reads_alike(rival: Candidate, found: Candidate, evidence: Evidence) -> bool:
+    """An equal value from another place confirms nothing."""
+    if rival.binding == found.binding:
+        return True
+    try:
+        places = evaluate(rival.binding, evidence).places
+    except BindingError:
+        return False
+    return set(places) == {(place.file, place.locator) for place in found.places}
 
 
 def _by_value(

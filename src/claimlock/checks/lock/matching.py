@@ -166,12 +166,16 @@ def _rate_sentence(old: _View, new: _View) -> tuple[float, bool] | None:
     kept = old.written == new.written
     same_context = bool(was.context) and was.context == now.context
     # Parallel sentences, about other data sets or sizes, often differ only in their numbers.
-    same_place = same_context or (was.section == now.section and old.others == new.others)
+    same_keys = [n for n in old.others if n.isdigit()] == [n for n in new.others if n.isdigit()]
+    same_others = old.others == new.others
+    same_place = (same_context and same_keys) or (was.section == now.section and same_others)
     if old.sentence == new.sentence:
         if old.slot != new.slot:
             return None
-        if kept or same_place or (old.others and old.others == new.others):
+        if (kept and same_keys) or same_place or (old.others and same_others):
             return 8.0, True
+        if kept:  # a number beside it was edited; if that one chose the rows, its meaning will tell
+            return 8.0, was.section == now.section
         return (8.0, False) if was.section == now.section or not old.others else None
     whole = _likeness(old.sentence, new.sentence, any_order=True)
     nearby = (_likeness(old.left, new.left) + _likeness(old.right, new.right)) / 2
