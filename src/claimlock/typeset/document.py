@@ -18,7 +18,7 @@ from claimlock.typeset.pandoc import (
     rewrite_runs,
 )
 
-MARKDOWN = "markdown-auto_identifiers-example_lists+tex_math_single_backslash"
+MARKDOWN = "markdown-auto_identifiers-example_lists"
 _METADATA = ("title", "subtitle", "author", "date", "abstract", "keywords", "bibliography")
 _WORDS = {"fig": "Figure", "tbl": "Table", "tab": "Table", "sec": "Section", "eq": "Equation"}
 _NAMED_ALREADY = re.compile(r"\b(fig(ure)?|table|sec(tion)?|eq(uation|n)?|appendix)s?\.?\s$", re.I)
