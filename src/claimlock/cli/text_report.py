@@ -4,17 +4,19 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import get_args
 
+from claimlock.checks.lock.anchors import readable
 from claimlock.checks.trace import Status, Verdict
 from claimlock.cli.terminal import COLOURS, clean, count, excerpt, paint, place
 from claimlock.core.files import shown
 from claimlock.core.findings import Finding, NotChecked
 from claimlock.core.spans import Span
-from claimlock.manuscript.model import PaperTable
+from claimlock.manuscript.model import PaperTable, Passage
 from claimlock.operations.check import Report
 
 WARNINGS = 10
 GROUP_FROM = 4  # findings of one rule in one table
 GROUP_LINES = 8
+LABEL = 140
 REASONS = 3
 SKIPPED_FILES = 3
 
@@ -24,14 +26,14 @@ def report_text(report: Report, *, everything: bool = False) -> str:
         severity: [finding for finding in report.findings if finding.severity == severity]
         for severity in COLOURS
     }
+    numbers = {verdict.numeral.span: verdict for verdict in report.numbers}
     if everything:
         groups = [[finding] for findings in by_severity.values() for finding in findings]
     else:
-        numbers = {verdict.numeral.span: verdict for verdict in report.numbers}
         heaviest = sorted(by_severity["warning"], key=lambda finding: -finding.weight)
         groups = _by_table(by_severity["error"], numbers) + _by_table(heaviest, numbers)[:WARNINGS]
     listed = {finding for group in groups for finding in group}
-    blocks = [_one(group[0]) if len(group) == 1 else _many(group, report) for group in groups]
+    blocks = [list(_block(group, numbers.get(group[0].span), everything)) for group in groups]
     blocks.append(list(_skipped(report.not_checked, everything)))
     blocks.append([*_numbers(report), *_totals(report, len(set(report.findings) - listed))])
     return "\n\n".join("\n".join(block) for block in blocks if block)
@@ -50,28 +52,30 @@ def _by_table(findings: list[Finding], numbers: dict[Span, Verdict]) -> list[lis
     ]
 
 
-def _head(finding: Finding, message: str) -> str:
-    colour = COLOURS[finding.severity or "note"]
-    return f"{paint(f'{finding.severity}[{finding.rule}]', colour, bold=True)}: {clean(message)}"
-
-
-def _one(finding: Finding) -> list[str]:
-    lines = excerpt(finding.span, finding.label, COLOURS[finding.severity or "note"])
-    advice = [f"  help: {clean(finding.help)}"] if finding.help else []
-    return [_head(finding, finding.message), *lines, *advice]
-
-
-def _many(group: list[Finding], report: Report) -> list[str]:
-    first = group[0]
-    table = next(each.where for each in report.numbers if each.numeral.span == first.span)
-    name = f"table {table.label}" if table.label else "one table"
-    lines = [_head(first, f"{len(group)} numbers in {name}"), *_one(first)[1:4]]
-    lines += [f"   {place(each.span)}: {clean(each.message)}" for each in group[:GROUP_LINES]]
-    if len(group) > GROUP_LINES:
-        lines.append(f"   and {len(group) - GROUP_LINES} more, which `--all` lists")
-    if first.severity == "error" and "claimlock sync" in first.help:
-        return [*lines, "  help: `claimlock sync` shows the corrections, and writes them"]
-    return [*lines, f"  help: {clean(first.help)}"] if first.help else lines
+def _block(group: list[Finding], verdict: Verdict | None, everything: bool) -> Iterator[str]:
+    """One finding, or several in one table with the first as their example."""
+    first, *rest = group
+    colour, message, advice = COLOURS[first.severity or "note"], first.message, first.help
+    if rest and verdict:
+        name = f"table {verdict.where.label}" if verdict.where.label else "one table"
+        message = f"{len(group)} numbers in {name}; here, {message}"
+        if "claimlock sync" in advice:
+            advice = "`claimlock sync` shows the corrections, and writes them"
+    yield f"{paint(f'{first.severity}[{first.rule}]', colour, bold=True)}: {clean(message)}"
+    label = first.label
+    if len(label) > LABEL and not everything:  # its end holds the value
+        label = f"{label[: LABEL // 2]}…{label[-LABEL // 2 :]}"
+    yield from excerpt(first.span, label, colour)
+    if verdict and verdict.numeral.text.piece_at(verdict.numeral.start).macro:
+        numeral = verdict.numeral
+        if isinstance(verdict.where, Passage):
+            yield f"  used in: {clean(readable(numeral.before + numeral.written + numeral.after))}"
+    listed = rest[: GROUP_LINES if first.severity == "error" else 0]
+    yield from (f"  and {place(each.span)}: {clean(each.message)}" for each in listed)
+    if len(rest) > len(listed):
+        yield f"  and {len(rest) - len(listed)} more, which `--all` lists"
+    if advice:
+        yield f"  help: {clean(advice)}"
 
 
 def _skipped(skipped: list[NotChecked], everything: bool) -> Iterator[str]:
@@ -98,9 +102,9 @@ def _numbers(report: Report) -> Iterator[str]:
         if not reasons:
             continue
         named = [(reason, n) for reason, n in reasons.most_common() if reason][:REASONS]
-        parts = [f"{n} {reason}" for reason, n in named]
+        parts = [f"{reason} ({n:,})" if len(reasons) > 1 else reason for reason, n in named]
         if parts and (rest := reasons.total() - sum(n for _, n in named)):
-            parts.append(f"{rest} other")
+            parts.append(f"other ({rest:,})")
         yield clean(f"{reasons.total():7,} {status:12}{'; '.join(parts)}".rstrip())
 
 

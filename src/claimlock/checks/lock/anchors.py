@@ -78,11 +78,11 @@ def find_anchors(
         right = numeral.text.plain[numeral.end :].split(" ", QUOTE_WORDS + 1)[: QUOTE_WORDS + 1]
         anchor = Anchor(
             file=names[path],
-            section=_readable(" > ".join(where.section)),
+            section=readable(" > ".join(where.section)),
             macro=numeral.text.piece_at(numeral.start).macro,
-            quote=_readable(" ".join(left))
+            quote=readable(" ".join(left))
             + f"{OPEN}{numeral.written}{CLOSE}"
-            + _readable(" ".join(right)),
+            + readable(" ".join(right)),
         )
         if isinstance(where, Passage):
             if where in before:
@@ -103,12 +103,12 @@ def table_name(table: PaperTable) -> str:
     return table.label or _opening(table.caption)
 
 
-def _readable(plain: str) -> str:
+def readable(plain: str) -> str:
     return plain.translate(_MARKS)
 
 
 def _opening(plain: str) -> str:
-    return NUMBER.sub("#", _readable(" ".join(plain.split(" ", CONTEXT_WORDS)[:CONTEXT_WORDS])))
+    return NUMBER.sub("#", readable(" ".join(plain.split(" ", CONTEXT_WORDS)[:CONTEXT_WORDS])))
 
 
 def _is_label(cell: Cell) -> bool:
@@ -143,7 +143,7 @@ def _in_table(anchor: Anchor, table: PaperTable, row: int, column: int, keys: in
 
     def label(cells: list[Cell]) -> str:
         texts = (cell.text.plain for cell in dict.fromkeys(cells) if cell is not own)
-        return _readable(" | ".join(text for text in texts if text))
+        return readable(" | ".join(text for text in texts if text))
 
     heads = label([header[column] for header in table.rows[: table.header_rows]])
     return replace(
