@@ -40,6 +40,11 @@ def split_names(value: str) -> tuple[Name, ...]:
     return tuple(_name(name) for name in names if name.lower() != "others")
 
 
+def with_braced_accents(names: str) -> str:
+    r"""Unbraced, the tilde of Pe\~na and the space of Ta\c s would each end a word."""
+    return re.sub(r"(?<!\{)\\(?:~|[a-zA-Z] )(?:\{\w\}|\w)", r"{\g<0>}", names)
+
+
 def _name(written: str) -> Name:
     from bibtexparser.middlewares.names import parse_single_name_into_parts
 
@@ -47,9 +52,7 @@ def _name(written: str) -> Name:
         named = dict(re.findall(r"([\w-]+)\s*=\s*((?:\{[^}]*\}|[^,])*)", written))
         family = f"{named.get('prefix', '')} {named['family']}"
         return Name(*map(decode_latex, (family, named.get("given", ""), named.get("suffix", ""))))
-    # Unbraced, the tilde of Pe\~na and the space of Ta\c s would each end a word.
-    written = re.sub(r"\\(?:~|[a-zA-Z] )(?:\{\w\}|\w)", r"{\g<0>}", written)
-    parts = parse_single_name_into_parts(written, strict=False)
+    parts = parse_single_name_into_parts(with_braced_accents(written), strict=False)
     return Name(
         *(decode_latex(" ".join(p)) for p in (parts.von + parts.last, parts.first, parts.jr))
     )

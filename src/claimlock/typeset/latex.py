@@ -11,7 +11,13 @@ from claimlock.core.files import write_atomic
 from claimlock.core.spans import Source
 from claimlock.typeset.document import MARKDOWN, prepare, span_kind
 from claimlock.typeset.pandoc import Job, Node, inlines_of, node, pandoc, parse, raw, rewrite
-from claimlock.typeset.sources import as_bibtex, bibliography_files, cited_entries, figure_file
+from claimlock.typeset.sources import (
+    as_bibtex,
+    bibliography_files,
+    cited_entries,
+    figure_file,
+    suits_bibtex,
+)
 from claimlock.typeset.tables import fit, rows_of
 from claimlock.typeset.text import DRAFT_NOTICE
 from claimlock.typeset.typst_pdf import compile_typst
@@ -34,15 +40,14 @@ _SAFE_NAME = re.compile(r"[^\\{}%#$^~\"]+")
 def markdown_to_latex(markdown: str, manuscript: Path, *, root: Path, draft: bool = True) -> str:
     """A standalone LaTeX document, to be saved as `manuscript`; paths are relative to it.
 
-    TeX reads neither SVG nor CSL-JSON and RIS. So `x.pdf` is made beside a figure `x.svg` unless
-    it is there, and references in those formats are written to `NAME-references.bib`.
+    `x.pdf` is made beside a figure `x.svg` unless it is there. If BibTeX cannot use the cited
+    entries as they are, as with RIS or biblatex, they are written to `NAME-references.bib`.
     """
     job = Job(Source(manuscript, markdown), root)
     document = prepare(job, parse(job, markdown, MARKDOWN))
     files = bibliography_files(job, document)
     entries = cited_entries(job, document, files)
-    # BibTeX's styles also know nothing of biblatex's `date`, and natbib needs a year.
-    if any(e.file.suffix != ".bib" or (e.year and "year" not in e.fields) for e in entries):
+    if not all(map(suits_bibtex, entries)):
         files = [manuscript.with_name(f"{manuscript.stem}-references.bib")]
         write_atomic(files[0], as_bibtex(entries))
     document = rewrite(document, lambda item: _for_latex(job, item))

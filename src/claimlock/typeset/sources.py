@@ -6,10 +6,13 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from claimlock.literature.bibliography import Entry, read_bibliography
+from claimlock.literature.names import with_braced_accents
 from claimlock.typeset.pandoc import Job, Node, find, plain_text
 from claimlock.typeset.process import BuildError
 
 _PICTURES = (".pdf", ".svg", ".png", ".jpg", ".jpeg")
+_TEXT_FIELDS = ("title", "booktitle", "journal", "publisher")
+_UNESCAPED = re.compile(r"(?<!\\)[%&#]")
 _PRINTED_FIELDS = (
     "author editor title booktitle journal volume number pages publisher school institution "
     "howpublished edition version doi url"
@@ -66,14 +69,27 @@ def cited_entries(job: Job, document: Node, files: list[Path]) -> list[Entry]:
     return [bibliography.entries[key] for key in keys if key in bibliography.entries]
 
 
+def suits_bibtex(entry: Entry) -> bool:
+    """Whether BibTeX itself prints the entry rightly from the user's own file."""
+    names = entry.fields.get("author", "")
+    printed = " ".join(entry.fields.get(name, "") for name in _TEXT_FIELDS)
+    return (
+        entry.file.suffix == ".bib"
+        and not entry.fields.keys() & {"date", "journaltitle"}
+        and with_braced_accents(names) == names
+        and not _UNESCAPED.search(printed)
+    )
+
+
 def as_bibtex(entries: Iterable[Entry]) -> str:
     """Self-contained entries, with only the fields that a list of references prints."""
     blocks = []
     for entry in entries:
         fields = {name: entry.fields.get(name, "") for name in _PRINTED_FIELDS}
         fields["journal"] = fields["journal"] or entry.fields.get("journaltitle", "")
-        for name in ("title", "booktitle", "journal", "publisher"):
-            fields[name] = re.sub(r"(?<!\\)[%&#]", r"\\\g<0>", fields[name])
+        for name in _TEXT_FIELDS:
+            fields[name] = _UNESCAPED.sub(r"\\\g<0>", fields[name])
+        fields |= {role: with_braced_accents(fields[role]) for role in ("author", "editor")}
         fields |= {"year": str(entry.year or ""), "doi": entry.doi}
         lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
         blocks.append(f"@{entry.kind}{{{entry.key},\n{lines}}}\n")
