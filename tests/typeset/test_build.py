@@ -145,6 +145,20 @@ def test_a_fault_has_its_line_and_leaves_the_earlier_pdf_whole(build, root, faul
     assert [path.read_text() for path in (root / "build").iterdir()] == ["earlier"]
 
 
+def test_symbols_that_typst_has_renamed(build):
+    (page,) = build(r"A sect: $a \cap b \otimes c \odot d$, $\begin{Vmatrix}x\end{Vmatrix}$.")
+    assert {"∩", "⊗", "⊙"} <= set(page)
+    assert "A sect:" in page
+
+
+def test_the_preview_takes_latex_as_people_write_it(build, no_tex):
+    figure = r"\begin{figure}\caption{Steps.\label{fig:a}}\end{figure}"
+    (page,) = build(
+        article(rf"\title{{T}}\author{{Lee\\}} \cite{{k}} \ref{{fig:a}} {figure}"), "p.tex"
+    )
+    assert "[k] 1" in page
+
+
 def test_bad_front_matter_has_its_line(build):
     with pytest.raises(BuildError) as caught:
         build("---\nauthor: A\ntitle: Queues: a study\n---\nText.")

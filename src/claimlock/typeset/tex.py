@@ -16,9 +16,7 @@ _NAMED_FILE = re.compile(
 )
 _ERROR = re.compile(r"^(?:error: )?(?:(.+?):(\d+):|!) (.+)", re.MULTILINE)
 _UNDEFINED = re.compile(r"(Citation|Reference) [`'](.+?)' on page \S+ undefined")
-_NEEDS_XETEX = re.compile(
-    r"^\s*\\usepackage.*\{(fontspec|unicode-math)\}|^% *!TEX.*xelatex", re.M | re.I
-)
+_ASKS_FOR_XETEX = re.compile(r"^% *!TEX.*xelatex", re.MULTILINE | re.IGNORECASE)
 
 
 def installed_engine() -> str | None:
@@ -60,7 +58,7 @@ def _latexmk(job: Job, wrapper: str, out: Path) -> tuple[str, bool, str]:
     command = [
         "latexmk",
         "-norc",
-        "-pdfxe" if _NEEDS_XETEX.search(job.source.text) else "-pdf",
+        _latexmk_mode(job),
         *("-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "-file-line-error"),
         *("-recorder", f"-outdir={out}", f"-jobname={stem}"),
         *("-e", "$bibtex_fudge=0"),  # so that BibTeX takes ../sources from the manuscript's folder
@@ -74,6 +72,17 @@ def _latexmk(job: Job, wrapper: str, out: Path) -> tuple[str, bool, str]:
     installed = [Path(tree.lstrip("!")) for tree in re.split(r"[;\n]|:(?![\\/]\w+;)", trees)]
     _require_inside(job, read, [out, *(tree for tree in installed if len(tree.parts) > 2)])
     return stem, done.returncode != 0, _read(out / f"{stem}.blg") + done.stderr
+
+
+def _latexmk_mode(job: Job) -> str:
+    text = without_comments(job.source.text)
+    loads_fonts = re.search(r"\\usepackage.*\{(fontspec|unicode-math)\}", text)
+    adapts = re.search(r"\\if(xe|pdf|lua)tex", text, re.IGNORECASE)
+    if not (_ASKS_FOR_XETEX.search(job.source.text) or (loads_fonts and not adapts)):
+        return "-pdf"
+    if not shutil.which("xelatex"):
+        raise job.error("the manuscript needs XeLaTeX", "fontspec", "install XeLaTeX")
+    return "-pdfxe"
 
 
 def _tectonic(job: Job, wrapper: str, out: Path) -> tuple[str, bool, str]:

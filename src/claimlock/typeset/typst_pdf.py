@@ -23,6 +23,15 @@ from claimlock.typeset.sources import as_bibtex, bibliography_files, cited_entri
 from claimlock.typeset.tables import fit
 
 _SMALLEST_READABLE_POINTS = 6
+# Pandoc still writes some symbols under names that Typst has since changed.
+_RENAMED = {
+    r"(?<![\w\"])sect(?![^\W_])": "inter",
+    r"\b(minus|times|dot|eq|dash|plus|v|parallel|backslash|perp|lt|gt|div)\.circle": r"\1.o",
+    r"\b((?:bracket|shell|brace|paren)\.[lr])\.double": r"\1.stroked",
+    r"\bquote\.angle": "quote.chevron",
+    r'delim: "\|\|"': 'delim: "‖"',
+}
+_MATHS_START, _MATHS_END = "\x02", "\x03"
 
 
 def typeset(job: Job, document: Node, notice: str) -> bytes:
@@ -33,7 +42,8 @@ def typeset(job: Job, document: Node, notice: str) -> bytes:
         folder = Path(name)
         originals: dict[str, str] = {}
         document = rewrite(document, lambda item: _staged(job, item, folder, originals))
-        document = rewrite(document, lambda item: _for_typst(job, item))
+        keys = {entry.key for entry in entries}
+        document = rewrite(document, lambda item: _for_typst(job, item, keys))
         options = ["--from=json", "--to=typst-citations", "--wrap=none", "--template=paper.typ"]
         if entries:
             heading = node("Header", [1, ["", ["unnumbered"], []], [node("Str", "References")]])
@@ -48,7 +58,7 @@ def typeset(job: Job, document: Node, notice: str) -> bytes:
                 maths,
                 r"correct it, or define its commands with \newcommand; a dollar sign is \$",
             )
-        return compile_typst(job, code, folder, originals, notice)
+        return compile_typst(job, _with_current_symbols(code), folder, originals, notice)
 
 
 def compile_typst(
@@ -80,6 +90,16 @@ def compile_typst(
     return pdf
 
 
+def _with_current_symbols(code: str) -> str:
+    def renamed(marked: re.Match[str]) -> str:
+        maths = marked[1]
+        for old, new in _RENAMED.items():
+            maths = re.sub(old, new, maths)
+        return maths
+
+    return re.sub(f"{_MATHS_START}(.*?){_MATHS_END}", renamed, code, flags=re.DOTALL)
+
+
 def _staged(job: Job, item: Node, folder: Path, originals: dict[str, str]) -> list[Node] | None:
     if item["t"] != "Image":
         return None
@@ -98,11 +118,21 @@ def _staged(job: Job, item: Node, folder: Path, originals: dict[str, str]) -> li
     return [raw("typst", f'#box(image("{staged}", width: {width}));')]
 
 
-def _for_typst(job: Job, item: Node) -> list[Node] | None:
+def _for_typst(job: Job, item: Node, keys: set[str]) -> list[Node] | None:
     if item["t"] in ("Span", "Div", "Table", "Figure", "Header"):
         attributes = item["c"][item["t"] == "Header"]
         # Pandoc copies the values of these into its output as code.
         attributes[2] = [pair for pair in attributes[2] if not pair[0].startswith("typst")]
+        if item["t"] in ("Span", "Div") and not span_kind(item):
+            attributes[0] = ""  # nothing can refer to it, and it may repeat a figure's label
+    if item["t"] == "Math":
+        return [raw("typst", _MATHS_START), item, raw("typst", _MATHS_END)]
+    if item["t"] == "LineBreak":  # as pandoc writes it, it can escape a closing bracket
+        return [raw("typst", "#linebreak();")]
+    if item["t"] == "Cite" and not keys.issuperset(
+        cited := [c["citationId"] for c in item["c"][0]]
+    ):
+        return [node("Str", f"[{', '.join(cited)}]")]
     if item["t"] == "Link" and item["c"][2][0].startswith("#"):
         return list(item["c"][1])
     if item["t"] == "Table":
@@ -122,7 +152,7 @@ def _for_typst(job: Job, item: Node) -> list[Node] | None:
             maths = next(find(item, "Math"))
             maths["c"][0] = {"t": "DisplayMath"}
             label = f"#{_label(item['c'][0][0])}" if item["c"][0][0] else ""
-            return [raw("typst", "#numbered["), maths, raw("typst", f"{label}];")]
+            return [raw("typst", "#numbered["), *item["c"][1], raw("typst", f"{label}];")]
         case "reference":
             to = dict(item["c"][0][2])
             word = json.dumps(to["word"]) if to["word"] else "none"
