@@ -172,7 +172,7 @@ def _p_value(kind: Kind, size: float, freedom: tuple[float, ...]) -> float:
     if kind == "z":
         return math.erfc(size / math.sqrt(2))
     if kind == "F":
-        return float(special.fdtrc(*freedom, size))
+        return float(special.fdtrc(freedom[0], freedom[1], size))
     if kind == "r":
         size = size * math.sqrt(freedom[0] / (1 - size**2)) if size < 1 else math.inf
     elif kind != "t":

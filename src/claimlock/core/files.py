@@ -29,7 +29,16 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode(data: bytes, path: Path) -> Source:
-    match = from_bytes(data).best()
+    # The first of these encodings that fits every byte wins. Judging by how a sample looks takes
+    # short files with ± or µ for other scripts, and even valid UTF-8 for something else.
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+        preemptive_behaviour=False,
+    ).best()
     if match is None:
         raise InputError("this is not a text file", file=path, help="save it as UTF-8 text")
     with_mark = match.bom and match.encoding == "utf_8"

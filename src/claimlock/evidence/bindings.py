@@ -1,6 +1,6 @@
 """Bindings: expressions that say how a number follows from the evidence.
 
-They have Python's syntax, but are only ever walked as a tree here. `docs/bindings.md` is the manual.
+They have Python's syntax, and are only ever walked as a tree. `docs/bindings.md` is the manual.
 """
 
 import ast
@@ -124,7 +124,7 @@ def evaluate(binding: str, evidence: Evidence) -> Bound:
 
 def _parse(binding: str) -> ast.expr:
     too_large = BindingError(
-        f"the binding is longer than {MOST_CHARACTERS} characters or deeper than {MOST_DEPTH} levels",
+        f"the binding is past the limit of {MOST_CHARACTERS} characters or {MOST_DEPTH} levels",
         help="use a filter or a `*` in place of a long list",
     )
     if len(binding) > MOST_CHARACTERS:
@@ -187,7 +187,7 @@ def _step(node: ast.expr, run: _Run) -> _Values:
             return _apply(name, arguments, run)
     raise BindingError(
         f"a binding cannot hold {ast.unparse(node)[:60]!r}",
-        help="use numbers, + - * / **, comparisons, lists and the functions of the binding language",
+        help="use numbers, + - * / **, comparisons, lists and the functions that bindings have",
     )
 
 

@@ -19,7 +19,10 @@ _NO_NUMBER = EMPTY | frozenset(
 )
 _MAGNITUDES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9}
 _LONGEST = 120
-_SPACES = str.maketrans("−\u00a0\u202f\u2009’", "-   '")
+_LOOK_ALIKES = str.maketrans(
+    "−\u00a0\u202f\u2009’０１２３４５６７８９．，％－＋", "-   '0123456789.,%-+"
+)
+_ORDINARY = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?")
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 _MARKUP = re.compile(r"\\(?:text|math)?(?:bf|it|rm|emph|underline|num|bm)\b|</?[biu]>|[{}$]")
 _STARS = re.compile(r"^\*+|\^?[*†‡]+")
@@ -29,7 +32,15 @@ _SHOWS_POINT = re.compile(
     r"(?:0|\d{4,})\.\d+|[\d,]+\.(?:\d\d?|\d{4,})|\d{1,3}(?:(?:,\d{3}){2,}|(?:,\d{3})+\.\d+)"
 )
 _SHOWS_COMMA = re.compile(r"(?:0|\d{4,}),\d+|\d+,(?:\d\d?|\d{4,})|\d{1,3}(?:\.\d{3})+,\d+")
+_MONTH = re.compile(
+    r"Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?"
+    r"|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?"
+)
 _EITHER = re.compile(r"[1-9]\d{0,2},\d{3}")
+
+
+class Percent(float):
+    """A workbook's number that is shown as a percentage, in the scale in which it is shown."""
 
 
 class Quantity(NamedTuple):
@@ -72,17 +83,29 @@ def is_ambiguous(cell: Cell) -> bool:
     return match is not None and _EITHER.fullmatch(match[1]) is not None
 
 
+def comma_doubt(where: str, cell: Cell) -> tuple[str, str]:
+    return (
+        f"{where} was not read: the comma in {cell!r} may mark decimals or thousands",
+        "save the numbers with a decimal point and no thousands separator",
+    )
+
+
 def is_number(cell: Cell) -> bool:
     """Whether the cell is a number under either decimal mark."""
+    if isinstance(cell, str) and _ORDINARY.fullmatch(cell):
+        return True
     return parse_cell(cell, ".") is not None or parse_cell(cell, ",") is not None
 
 
 def parse_cell(cell: Cell, mark: Mark = ".") -> Quantity | None:
     """The cell's number. None for a word, a date, a range, or a bound such as `<0.001`."""
     if not isinstance(cell, str):
-        return Quantity(cell) if math.isfinite(cell) else None
+        unit = "%" if isinstance(cell, Percent) else ""
+        return Quantity(float(cell), unit) if math.isfinite(cell) else None
     if not cell or len(cell) > _LONGEST or cell[0].isalpha():
         return None
+    if mark != "," and _ORDINARY.fullmatch(cell):
+        return Quantity(float(cell))
     return _parse(cell, mark == ",")
 
 
@@ -103,11 +126,12 @@ def _grammar(comma: bool) -> re.Pattern[str]:
 
 
 def _plain(text: str) -> str:
-    text = text.translate(_SPACES)
+    text = text.translate(_LOOK_ALIKES)
     for spelled, sign in ((r"\pm", "±"), ("+/-", "±"), ("+-", "±"), (r"\times", "×"), (r"\%", "%")):
         text = text.replace(spelled, sign)
     text = _STARS.sub("", _MARKUP.sub("", text))
     text = _POWER.sub(lambda power: "e" + (power[1] or power[2]).translate(_SUPERSCRIPTS), text)
+    text = re.sub(r"^(\d+[.,][\d.,]+)-$", r"-\1", text)  # as ledgers print it
     return re.sub(r"^(?:–|- )(?=[\d.])", "-", " ".join(text.split()))
 
 
@@ -123,6 +147,8 @@ def _parse(text: str, comma: bool) -> Quantity | None:
             unit, scale = "", _MAGNITUDES[unit]
         elif unit not in ("x", "×", "°C", "€", "£") and parse_unit(unit) is None:
             return None  # a name, such as 3D or 2nd
+    if _MONTH.fullmatch(unit):
+        return None
     if match["unit"] and match["last"] and match["unit"] != match["last"]:
         return None
 

@@ -12,8 +12,10 @@ from claimlock.evidence.cells import (
     EMPTY,
     Cell,
     Mark,
+    Percent,
     Quantity,
     as_text,
+    comma_doubt,
     is_ambiguous,
     is_missing,
     parse_cell,
@@ -22,6 +24,7 @@ from claimlock.evidence.model import Column, Contents, Floats, LabelColumn, Numb
 
 _IDENTIFIER = re.compile(r"(?i:(?:^|[_\s.-])(?:id|uuid|date|timestamp))$|[a-z]I[Dd]$")
 _PADDED = re.compile(r"^0\d+$", re.MULTILINE)
+_BRACKETED = re.compile(r"\([\d.,]+\)")
 _SIZE_IN_NAME = re.compile(r"[\d.]+[kKMBx]")
 
 
@@ -79,13 +82,7 @@ def convert(
             return [labels(name, cells)]
         return [NumberColumn(name, values)]
     if mark == "?" and (doubtful := next(filter(is_ambiguous, cells), None)):
-        found.doubts.append(
-            (
-                f"column {name!r} was not read: the comma in {doubtful!r} may mark"
-                " decimals or thousands",
-                "save the numbers with a decimal point and no thousands separator",
-            )
-        )
+        found.doubts.append(comma_doubt(f"column {name!r}", doubtful))
         return [NumberColumn(name, np.full(len(cells), np.nan))]
     quantities = [parse_cell(cell, mark) for cell in cells]
     words = [
@@ -96,26 +93,29 @@ def convert(
     others = sum(1 for word in words if word and str(word)[0] not in "<>≤≥")
     if not numbers or others > 4 * numbers or _names_rows(name, cells, quantities, others, first):
         return [labels(name, cells)]
-    if any(quantity and quantity.unit.endswith("B") for quantity in quantities):
-        # Beside sizes in KB or MiB, `512B` is bytes rather than billions.
-        quantities = (
-            [
-                parse_cell(f"{cell[:-1]} B", mark) if _ends_in_b(cell) else quantity
-                for cell, quantity in zip(map(as_text, cells), quantities, strict=True)
-            ]
-            if mark != ","
-            else quantities
+    if bracketed := next((word for word in words if _BRACKETED.fullmatch(str(word))), None):
+        reason = f"cells such as {bracketed!r} in column {name!r} were not read: brackets may mark"
+        found.doubts.append(
+            (
+                f"{reason} a negative number or an error",
+                "use a minus sign, or a column of their own",
+            )
         )
+    if any(quantity and dimension(quantity.unit) == "B" for quantity in quantities):
+        # Beside sizes in KB or MiB, `512B` is bytes rather than billions.
+        quantities = [parse_cell(_spaced_bytes(cell), mark) for cell in cells]
     columns = _numbers(name, quantities)
     return [*columns, labels(f"{name} text", words)] if any(words) else columns
 
 
-def _ends_in_b(text: str) -> bool:
-    return text.endswith("B") and text[-2:-1].isdigit()
+def _spaced_bytes(cell: Cell) -> Cell:
+    return re.sub(r"(?<=\d)B$", " B", cell) if isinstance(cell, str) else cell
 
 
 def _plain_numbers(cells: Sequence[Cell], texts: str, mark: Mark) -> Floats | None:
     if "_" in texts or (mark == "," and "." in texts):  # float() would take `2024_01`
+        return None
+    if Percent in map(type, cells):
         return None
     try:
         values = np.array([np.nan if cell == "" else float(cell) for cell in cells], np.float64)

@@ -14,19 +14,33 @@ from claimlock.evidence.headers import Row
 from claimlock.evidence.model import Contents
 
 _SEPARATORS = "\t;,| "
-_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+_DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _SAMPLE_CHARACTERS = 32_768
 
 
 def read_delimited(text: str, path: Path, found: Contents) -> None:
-    if declared := _DECLARED.match(text):
-        separator, text = declared[1], text[declared.end() :]
-    else:
-        separator = find_separator(text)
-    read_grid(split_rows(text, separator, path), found)
+    read_grid(split_rows(text, find_separator(text), path), found)
+
+
+def is_delimited(text: str) -> bool:
+    """Whether a file whose name does not tell is one table with a separator, rather than a log."""
+    separator = find_separator(text)
+    lines = [line for line in text[:_SAMPLE_CHARACTERS].splitlines()[:200] if line.strip()]
+    rows = [[cell.strip(' "') for cell in line.split(separator)] for line in lines]
+    if not rows or separator in " |":
+        return False
+    width, count = Counter(map(len, rows)).most_common(1)[0]
+    fitting = [row for row in rows if len(row) == width]
+    numeric = sum(any(map(is_number, row)) for row in fitting)
+    paired = any(re.search(r"[a-z] ?(?:=|: ) ?\d", cell) for row in fitting for cell in row)
+    if width == 1:
+        return numeric >= max(len(rows) - 1, 1) and not paired
+    return count >= 0.6 * len(rows) and numeric * 2 >= count and not paired
 
 
 def split_rows(text: str, separator: str, path: Path) -> list[Row]:
+    if declared := _DECLARED.match(text):
+        text = "\n" + text[declared.end() :]
     if separator == " ":
         text = "\n".join(line.strip() for line in text.splitlines())
     lines = io.StringIO(text, newline=None)
@@ -53,6 +67,8 @@ def split_rows(text: str, separator: str, path: Path) -> list[Row]:
 
 def find_separator(text: str) -> str:
     """The separator that gives most rows the same number of cells, and most cells a number."""
+    if declared := _DECLARED.match(text):
+        return declared[1]
     sample = text[:_SAMPLE_CHARACTERS] if "\n" in text[:_SAMPLE_CHARACTERS] else text
     present = [separator for separator in _SEPARATORS if separator in sample]
     scores = {separator: _score(sample, separator) for separator in present}

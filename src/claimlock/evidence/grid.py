@@ -17,8 +17,9 @@ from claimlock.evidence.headers import (
     number_columns,
 )
 from claimlock.evidence.model import Contents, Table
+from claimlock.evidence.totals import without_totals
 
-_NOTE = re.compile(r"[#*†]|(?:notes?|sources?)\b|(?:\S+\s+){3}\S", re.IGNORECASE)
+NOTE = re.compile(r"[#*†]|(?:notes?|sources?)\b|(?:\S+\s+){3}\S", re.IGNORECASE)
 _VALUE = re.compile(r"(?:value|result|score)s?|column 2", re.IGNORECASE)
 _MOST_TRANSPOSED_ROWS = 2000
 
@@ -37,7 +38,19 @@ def read_grid(rows: Sequence[Row], found: Contents, part: str = "", title: str =
         for block in _blocks(strip):
             count += 1
             name = part if count == 1 else f"{part} table {count}".strip()
-            found.tables.append(_table(block, mark, found, name, title))
+            found.tables += without_totals(_table(block, mark, found, name, title))
+
+
+def find_head(rows: Sequence[Row]) -> tuple[list[Row], list[str], list[Row]]:
+    """The rows above the first table's body, its columns' names ("" if none), and its body."""
+    grid = _rectangular(rows)
+    block = next(_blocks(grid), None)
+    if block is None:
+        return [], [], []
+    depth = header_depth(block.rows)
+    body = block.rows[depth:]
+    above = grid.index(body[0]) if body and body[0] in grid else 0
+    return list(rows[:above]), column_names(block.rows[:depth], len(grid[0])), body
 
 
 def _filled(row: Row) -> int:
@@ -113,18 +126,19 @@ def _blocks(rows: list[Row]) -> Iterator[_Block]:
         if not starts and _is_repeat(row, block.rows):
             remarks, gap = [], False
             continue
-        if not starts and (gap or remarks) and _starts_table(row, block.rows, gap):
+        parted = gap or remarks or (not starts and row[0] == block.rows[0][0])
+        if not starts and parted and _starts_table(row, block.rows, gap):
             yield block
             block, starts = _Block(), True
         if starts:
             block.title = [as_text(cell) for each in remarks for cell in each if cell != ""]
             row = [row[0].removeprefix("# "), *row[1:]] if isinstance(row[0], str) else row
         else:
-            block.rows += [each for each in remarks if not _NOTE.match(as_text(each[0]))]
+            block.rows += [each for each in remarks if not NOTE.match(as_text(each[0]))]
         block.rows.append(row)
         remarks, gap = [], False
     if block.rows:
-        block.rows += [each for each in remarks if not gap and not _NOTE.match(as_text(each[0]))]
+        block.rows += [each for each in remarks if not gap and not NOTE.match(as_text(each[0]))]
         yield block
 
 
@@ -179,7 +193,7 @@ def _table(block: _Block, mark: Mark, found: Contents, part: str, title: str) ->
     if not names[0] and any(names):
         index = cells.pop(0)
         names = names[1:]
-        if not _counts_rows(index):
+        if not counts_rows(index):
             extra.append(labels("row", index))
     named = ((name or f"column {at + 1}", cells[at]) for at, name in enumerate(names))
     columns = build_columns(named, mark, found, labelled=bool(extra))
@@ -187,7 +201,7 @@ def _table(block: _Block, mark: Mark, found: Contents, part: str, title: str) ->
     return Table(found.file, part, with_unique_names([*extra, *columns]), len(body), heading)
 
 
-def _counts_rows(index: Sequence[Cell]) -> bool:
+def counts_rows(index: Sequence[Cell]) -> bool:
     """Whether an unnamed column only counts the rows, starting again where a file was appended."""
     texts = [as_text(cell) for cell in index]
     if not texts or texts[0] not in ("0", "1"):
@@ -222,7 +236,5 @@ def _is_transposed(names: Sequence[str], body: Sequence[Row], mark: Mark) -> boo
     if len({kind(row[1]) for row in body} - {None}) < 2:
         return False
     if len(names) == 2:
-        return bool(not names[1] or _VALUE.fullmatch(names[1])) or all(
-            is_number(row[1]) for row in body
-        )
+        return bool(not names[1] or _VALUE.fullmatch(names[1]))
     return all(len(set(map(kind, row[1:])) - {None}) < 2 for row in body)

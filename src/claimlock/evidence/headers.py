@@ -83,7 +83,7 @@ def _continues(header: Sequence[Row], row: Row, body: Sequence[Row]) -> bool:
     above = [tuple(level[at] for level in header) for at in numeric]
     grouped = len(set(above)) < len(above) or any(not any(cells) for cells in above)
     if has_number(row):
-        return grouped and row[0] == "" and body[0][0] != ""
+        return grouped and row[0] in ("", header[-1][0]) and body[0][0] not in ("", row[0])
     below = [as_text(row[at]) for at in numeric if row[at] != ""]
     if not below:  # pandas puts the index's name on a row of its own
         return len(header) > 1 or header[0][0] == ""

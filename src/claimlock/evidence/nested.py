@@ -6,9 +6,10 @@ from pathlib import Path
 
 from claimlock.core import limits
 from claimlock.core.errors import LimitError
-from claimlock.evidence.cells import Cell, decimal_mark, is_ambiguous, parse_cell
+from claimlock.evidence.cells import Cell, comma_doubt, decimal_mark, is_ambiguous, parse_cell
 from claimlock.evidence.columns import build_columns, is_identifier
 from claimlock.evidence.model import Contents, Leaf, Table, pointer
+from claimlock.evidence.printed import read_printed
 
 KeyPath = tuple[str | int, ...]
 Context = tuple[tuple[str, str], ...]
@@ -17,9 +18,11 @@ _MOST_LABELS = 12
 _MOST_CELLS_PER_VALUE = 50
 
 
-def read_nested(document: object, path: Path, found: Contents, at: KeyPath = ()) -> None:
+def read_nested(
+    document: object, path: Path, found: Contents, at: KeyPath = (), context: Context = ()
+) -> None:
     """Lists of records become tables, and every other number a leaf."""
-    pending: list[tuple[object, KeyPath, Context]] = [(document, at, ())]
+    pending: list[tuple[object, KeyPath, Context]] = [(document, at, context)]
     while pending:
         node, keys, context = pending.pop()
         if len(keys) > limits.NESTING_DEPTH:
@@ -60,18 +63,15 @@ def _scalar(node: object, keys: KeyPath, context: Context, found: Contents) -> N
         ):
             found.leaves.append(Leaf(found.file, keys, cell, "", context))
         return
+    if "\n" in cell:
+        read_printed(str(node).splitlines(), found, pointer(keys))
+        return
     quantity = parse_cell(cell) or parse_cell(cell, ",")
     name = str(keys[-1]) if keys else ""
     if quantity is None or (cell.isdecimal() and (is_identifier(name) or cell != str(int(cell)))):
         return
     if is_ambiguous(cell):
-        found.doubts.append(
-            (
-                f"{pointer(keys)} was not read: the comma in {cell!r} may mark decimals or"
-                " thousands",
-                "store it as a number",
-            )
-        )
+        found.doubts.append(comma_doubt(pointer(keys), cell))
         return
     found.leaves.append(Leaf(found.file, keys, quantity.value, quantity.unit, context))
     for part, value, unit in quantity.parts:
