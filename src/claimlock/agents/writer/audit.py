@@ -1,0 +1,150 @@
+"""The input audit: what each section has to rest on, lacks, or is told twice over."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from claimlock.agents.writer.brief import Brief, Note
+from claimlock.agents.writer.conflicts import Doubt, brief_doubts, file_doubts
+from claimlock.agents.writer.contrasts import choose_contrast
+from claimlock.agents.writer.facts import Facts
+from claimlock.agents.writer.findings import Finding, state_finding
+from claimlock.agents.writer.requests import Request, read_requests, topic
+from claimlock.agents.writer.words import listing
+from claimlock.literature.bibliography import Bibliography
+
+State = Literal["available", "missing", "ambiguous", "conflicting"]
+Route = Literal["data-aware", "proposal"]
+
+_SECTIONS = {
+    "method": "Methods",
+    "related": "Related work",
+    "ask": "Results",
+    "limitation": "Discussion",
+}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Materials:
+    """All that a paper is written from."""
+
+    brief: Brief
+    facts: Facts
+    sources: Bibliography
+    figures: Mapping[Path, bytes]  # the author's own, by their path in the project
+
+    @property
+    def route(self) -> Route:
+        return "data-aware" if self.facts.study.series else "proposal"
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    section: str
+    state: State
+    what: str
+    line: int | None = None  # in the brief
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Audit:
+    route: Route
+    items: tuple[Item, ...]
+    findings: tuple[tuple[Note, Finding], ...]  # those that the evidence supports
+    missing: tuple[str, ...]  # results that were asked for and are in no file
+    doubts: tuple[Doubt, ...]
+
+    @property
+    def conflicts(self) -> list[Item]:
+        return [item for item in self.items if item.state == "conflicting"]
+
+
+def audit_inputs(materials: Materials) -> Audit:
+    brief, facts = materials.brief, materials.facts
+    items = list(_prose_items(materials))
+    findings: list[tuple[Note, Finding]] = []
+    missing: list[str] = []
+    doubts = list(brief_doubts(brief, facts.study))
+    if materials.route == "proposal":
+        missing = [topic(note.text) for note in brief.of("ask") or brief.of("question")]
+        items.append(Item("Results", "missing", "result files: the paper is a proposal"))
+    for request in read_requests(brief, facts.study) if materials.route != "proposal" else []:
+        stated = [
+            state_finding(choose_contrast(series, request, brief), request.wants, facts)
+            for series in request.series
+        ]
+        findings += [(request.note, finding) for finding in stated if finding.sentences]
+        doubts += [doubt for series in request.series for doubt in file_doubts(series, facts.study)]
+        absent = [*request.missing, *(what for finding in stated for what in finding.missing)]
+        missing += absent
+        items += [Item("Results", "missing", what, request.note.line) for what in absent]
+        items += _result_items(request, stated, facts)
+    for doubt in (doubts := list(dict.fromkeys(doubts))):
+        section = _SECTIONS.get(doubt.note.role, "Introduction") if doubt.note else "Results"
+        state: State = "conflicting" if doubt.is_conflict else "missing"
+        items.append(Item(section, state, doubt.detail, doubt.note.line if doubt.note else None))
+    unique = tuple(dict.fromkeys(items))
+    return Audit(
+        materials.route, unique, tuple(findings), tuple(dict.fromkeys(missing)), tuple(doubts)
+    )
+
+
+def cited_keys(text: str) -> Iterator[tuple[re.Match[str], list[str]]]:
+    """Citations as a brief may type them: `[@a; @b]`, `@a` or `\\cite{a,b}`."""
+    key = r"\w(?:[\w:./+-]*\w)?"
+    pattern = rf"[\[(]@{key}(?:[;,] ?@{key})*[\])]|(?<![\w.])@{key}|\\cite[tp]?\{{[^}}]+\}}"
+    for match in re.finditer(pattern, text):
+        yield match, re.findall(key, re.sub(r"^\\cite[tp]?", "", match[0]))
+
+
+def _prose_items(materials: Materials) -> Iterator[Item]:
+    brief, sources = materials.brief, materials.sources
+    for section, what, notes in (
+        ("Title", "a title", brief.of("title")),
+        ("Introduction", "the motivation", brief.of("background")),
+        ("Introduction", "the question", brief.of("question", "hypothesis")),
+        ("Methods", "notes on the method", brief.of("method")),
+        ("Discussion", "the author's view of the limitations", brief.of("limitation")),
+    ):
+        yield Item(
+            section, "available" if notes else "missing", what, notes[0].line if notes else None
+        )
+    if sources.entries:
+        yield Item("Related work", "available", f"sources: {', '.join(sources.entries)}")
+    else:
+        yield Item("Related work", "missing", "sources: there is no entry in sources.bib")
+    for problem in sources.problems:
+        yield Item(
+            "Related work", "ambiguous", f"{problem.file.name}:{problem.line}: {problem.message}"
+        )
+    for note in brief.notes:
+        for key in (key for _, keys in cited_keys(note.text) for key in keys):
+            if key not in sources.entries:
+                yield Item("Related work", "missing", f"the source `{key}`", note.line)
+    for note in brief.of("instruction"):
+        yield Item(
+            "Whole paper",
+            "ambiguous",
+            f"an instruction that was not acted on: {note.text}",
+            note.line,
+        )
+    for skipped in materials.facts.evidence.not_checked:
+        name = skipped.file.name if skipped.file else "a result file"
+        yield Item("Results", "ambiguous", f"{name} was not read in full: {skipped.reason}")
+
+
+def _result_items(request: Request, stated: list[Finding], facts: Facts) -> Iterator[Item]:
+    line = request.note.line
+    for finding in stated:
+        series = finding.contrast.series
+        name = facts.study.metric_name(series.metric)
+        files = listing(series.files[:3]) + (" and others" if len(series.files) > 3 else "")
+        yield Item("Results", "available", f"{name}, from {files}", line)
+        if left_out := finding.contrast.left_out:
+            what = f"{name} has {left_out} more settings than the text reports; name those you want"
+            yield Item("Results", "ambiguous", what, line)
+    for rival in request.rivals[:5]:
+        what = f"`{rival.metric}` in {rival.files[0]} fits the request too, and was not used"
+        yield Item("Results", "ambiguous", what, line)

@@ -1,0 +1,284 @@
+"""Finds where the brief states a result that the files contradict, or that nothing backs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from statistics import median, stdev
+
+from claimlock.agents.writer import names
+from claimlock.agents.writer.brief import Brief, Note
+from claimlock.agents.writer.comparisons import COMPARING, judge_comparisons
+from claimlock.agents.writer.facts import print_number
+from claimlock.agents.writer.requests import asked_series, level_mentions, topic
+from claimlock.agents.writer.study import Measure, Series, Study
+from claimlock.agents.writer.words import Mention, blank, listing, terms
+from claimlock.checks.numerals import Numeral, find_numerals
+from claimlock.core.spans import Source
+from claimlock.core.units import parse_unit
+from claimlock.manuscript.text import Piece, Text
+
+_OUTCOME = re.compile(
+    r"(?i)\b(?:reach|achiev|obtain|scor|improv|outperform|beat|reduc|cut|gain|took|attain|got|yield"
+    r"|drop|rose|fell|increas|decreas|found|saw|observ|remember|recall|hit|needs?\b|should be)"
+)
+_THRESHOLD = re.compile(
+    r"(?i)(?:below|above|least|most|until|threshold|target|than|within|[<>≤≥]) (?:of )?$"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """`needed` goes into the paper as a TBD, so it repeats none of the doubted numbers."""
+
+    note: Note | None
+    is_conflict: bool
+    detail: str
+    needed: str
+    metric: str = ""
+
+
+def brief_doubts(brief: Brief, study: Study) -> Iterator[Doubt]:
+    for note in brief.notes:
+        if note.role not in ("authors", "keywords", "instruction", "figure", "funding", "related"):
+            levels = level_mentions(note.text, study, brief)
+            found = [*_counts(note, study), *_numbers(note, levels, brief, study)]
+            yield from found[:1] or _directions(note, levels, brief, study)
+
+
+def file_doubts(series: Series, study: Study) -> Iterator[Doubt]:
+    """Another file gives a different value for the same quantity under the same conditions."""
+    name = study.metric_name(series.metric)
+    for other in study.series:
+        if study.metric_name(other.metric) != name or {*other.files} & {*series.files}:
+            continue
+        if {level for _, level in series.scope} != {level for _, level in other.scope}:
+            continue
+        theirs = {frozenset(dict(m.labels).values()): m for m in other.measures}
+        shared = [
+            (m, theirs[k])
+            for m in series.measures
+            if (k := frozenset(dict(m.labels).values())) in theirs
+        ]
+        close = [(a, b) for a, b in shared if abs(a.value - b.value) <= 0.25 * abs(a.value)]
+        # Values that are far apart throughout are of another quantity under the same name.
+        for ours, rival in shared if 2 * len(close) >= len(shared) else []:
+            if ours.unit == rival.unit and not _same_but_rounded(ours.value, rival.value):
+                what = _about(ours, study)
+                values = [f"{m.files[0]} gives {print_number(m.value, 4)}" for m in (ours, rival)]
+                needed = f"the result files disagree on {what}; the owner must say which is right"
+                yield Doubt(None, True, f"for {what}, {listing(values)}", needed, series.metric)
+                break
+
+
+def _same_but_rounded(first: float, second: float) -> bool:
+    places = min(len(f"{value:.10f}".rstrip("0").partition(".")[2]) for value in (first, second))
+    return abs(first - second) <= max(0.51 * 10.0**-places, 1e-3 * abs(first))
+
+
+def numerals_in(text: str) -> list[Numeral]:
+    piece = Piece(0, len(text), Source(Path(), text), 0, len(text))
+    return find_numerals(Text(text, (piece,)))
+
+
+def _about(measure: Measure, study: Study) -> str:
+    named = listing([study.level_name(*label) for label in measure.labels])
+    return f"the {study.metric_name(measure.metric)}" + (f" of {named}" if named else "")
+
+
+def _counts(note: Note, study: Study) -> Iterator[Doubt]:
+    for numeral in numerals_in(note.text):
+        noun = re.match(r" (?:random |independent |different )?(\w+)s\b", numeral.after)
+        counted = [s for s in study.series if noun and s.measures[0].replicate == noun[1].lower()]
+        sizes = {measure.count for series in counted for measure in series.measures}
+        totals = {sum(measure.count for measure in series.measures) for series in counted}
+        if noun and sizes - {1} and numeral.value not in sizes | totals:
+            held = listing([str(size) for size in sorted(sizes)])
+            detail = f"the brief says {numeral.written} {noun[1]}s; {counted[0].files[0]} holds {held} for a condition"
+            needed = f"the brief and the result files disagree on the number of {noun[1]}s; the owner must say which is right"
+            yield Doubt(note, True, detail, needed)
+
+
+def _numbers(
+    note: Note, levels: Sequence[Mention[str]], brief: Brief, study: Study
+) -> Iterator[Doubt]:
+    text = blank(note.text, levels)
+    ours = bool(levels) or note.role in ("ask", "contribution", "hypothesis", "title")
+    ours |= (
+        bool(re.search(r"(?i)\b(?:we|our|I|my|pilot|preliminary)\b", text)) or note.role == "method"
+    )
+    if not ours or (
+        re.search(r"@\w|\\cite", text) and not re.search(r"(?i)\b(?:we|our)\b", note.text)
+    ):
+        return
+    for numeral in numerals_in(text):
+        if not _is_result(numeral, note):
+            continue
+        clause = (
+            re.split(r"[;:]|, (?!which)", numeral.before)[-1]
+            + re.split(r"[;,]| and ", numeral.after)[0]
+        )
+        is_p = re.search(r"(?i)\bp(?:[- ]value)? ?(?:[=<]|of|was|is) ?$", numeral.before)
+        found = list(asked_series(clause, study, brief) or asked_series(text, study, brief))
+        found = [s for s in study.series if names.is_test(s.metric)] if is_p else found
+        if not found and not is_p and levels and not terms(clause) & names.QUANTITIES:
+            found = [
+                s for s in study.series if not names.is_test(s.metric) and _fits_unit(numeral, s)
+            ]
+        named = {mention.key for mention in levels}
+        if (
+            is_p
+            and "<" in is_p[0]
+            and any(m.value < numeral.value for s in found for m in s.measures)
+        ):
+            continue
+        if any(_agrees(numeral, series, named) for series in found):
+            continue
+        said = numeral.written + (
+            numeral.unit.symbol if numeral.unit and numeral.unit.symbol == "%" else ""
+        )
+        meant = [m for series in found[:1] for m in _named(series, named)]
+        if meant and note.role != "hypothesis":
+            what = (
+                _about(meant[0], study)
+                if len(meant) == 1
+                else f"the {study.metric_name(meant[0].metric)}"
+            )
+            held = listing(
+                [f"{print_number(m.value, 4)} for {_about(m, study)}" for m in meant[:3]]
+            )
+            needed = f"the brief and the result files disagree on {what}; the owner must say which is right"
+            yield Doubt(
+                note,
+                True,
+                f"the brief says {said}; {meant[0].files[0]} gives {held}",
+                needed,
+                meant[0].metric,
+            )
+        else:
+            needed = f"a result file for the brief's statement “{topic(note.text)}”"
+            yield Doubt(note, False, f"the brief says {said}, and no result file backs it", needed)
+
+
+def _is_result(numeral: Numeral, note: Note) -> bool:
+    """Whether a number of the brief reads as an outcome, and not as a setting or a count."""
+    before, after = numeral.before, numeral.after
+    if re.match(r" ?% (?:CI|conf|cred|boot|interval|of )", after) or re.search(r"\w-$", before):
+        return False
+    if re.search(r"(?i)\bp(?:[- ]value)? ?(?:[=<]|of|was|is) ?$", before):
+        return note.role != "method" or "<" not in before[-3:]
+    factor = re.match(
+        r" ?(?:×|x\b|times\b|-?fold (?!cross)|(?:percentage )?points?\b|[GC]PU[- ]hours)", after
+    )
+    if not (numeral.unit or factor or "." in numeral.written) or (
+        numeral.spelled and not numeral.unit
+    ):
+        return False
+    if re.search(
+        r"(?i)(?:\b(?:for|at|after|every|within|over|with|under|to)|version) $", before
+    ) and not _OUTCOME.search(before[-40:]):
+        return False
+    near = " ".join([*re.split(r"[;,(]", before)[-1].split()[-6:], *after.split()[:3]])
+    quantity = terms(near) & (names.QUANTITIES - names.BROAD)
+    if note.role in ("method", "limitation", "availability", "ethics"):
+        stated = (
+            re.search(r"(?i)\b(?:was|is|of|were)(?: about| around| roughly)? $", before)
+            and quantity
+        )
+        return not _THRESHOLD.search(before) and bool(
+            _OUTCOME.search(near) or (stated and "§" in before + after)
+        )
+    return bool(
+        quantity
+        or _OUTCOME.search(before)
+        or COMPARING.search(near)
+        or (
+            note.role == "ask"
+            and not note.text.endswith("?")
+            and re.search(r"\b(?:is|was|of|by) (?:about )?$", before)
+        )
+    )
+
+
+def _fits_unit(numeral: Numeral, series: Series) -> bool:
+    unit = parse_unit(series.measures[0].unit)
+    if numeral.unit and numeral.unit.dimension != "%":
+        return unit is not None and unit.dimension == numeral.unit.dimension
+    return unit is None or unit.dimension == "%"
+
+
+def _named(series: Series, named: set[str]) -> list[Measure]:
+    kinds = [name for name, levels in series.dimensions.items() if named & {*levels}]
+    return [m for m in series.measures if all(m.level(name) in named for name in kinds)][:200]
+
+
+def _agrees(numeral: Numeral, series: Series, named: set[str]) -> bool:
+    meant = _named(series, named)
+    values = [
+        value
+        for m in meant
+        for part in m.parts.values()
+        if len(part.values) == 1
+        for value in part.values
+    ]
+    for cells in (m.parts["value"].values for m in meant if m.count > 1):
+        values += [sum(cells) / len(cells), stdev(cells), median(cells)]
+    ratios = []
+    if COMPARING.search(numeral.text.plain) or re.search(
+        r"(?i)differ|gap|speed|points", numeral.text.plain
+    ):
+        for one, other in product(meant, series.measures[:200]):
+            if len({*one.labels} - {*other.labels}) == 1:
+                values.append(one.value - other.value)
+                if one.value and other.value:
+                    ratios += [
+                        one.value / other.value,
+                        other.value / one.value,
+                        100 * (one.value / other.value - 1),
+                    ]
+    unit = parse_unit(series.measures[0].unit)
+    scales = [1.0, 100.0, 0.01]
+    if unit and numeral.unit and unit.dimension == numeral.unit.dimension:
+        scales = [unit.factor / numeral.unit.factor]
+    candidates = [value * scale for value in values for scale in scales] + ratios
+    rough = re.search(r"(?i)(?:about|around|roughly|approximately|nearly|~|≈) ?$", numeral.before)
+    return any(
+        numeral.agrees(signed)
+        or numeral.cuts_off(signed)
+        or (rough and abs(signed - numeral.value) < 0.02 * abs(signed))
+        for value in candidates
+        for signed in (value, -value)
+    )
+
+
+def _directions(
+    note: Note, levels: Sequence[Mention[str]], brief: Brief, study: Study
+) -> Iterator[Doubt]:
+    asking = note.text.endswith("?") or re.search(
+        r"(?i)\b(?:whether|if|how|which|may|might|could)\b", note.text
+    )
+    if not levels or asking or note.role in ("hypothesis", "question"):
+        return
+    found = asked_series(blank(note.text, levels), study, brief)
+    for series in list(found)[:3]:
+        for judged in judge_comparisons(note.text, series.measures, study):
+            if judged.holds is False:
+                name = study.metric_name(judged.metric)
+                needed = f"the brief and the result files disagree on how the conditions rank in {name}; the owner must say which is right"
+                yield Doubt(
+                    note,
+                    True,
+                    f"“{judged.word}” does not hold for {name} in {series.files[0]}",
+                    needed,
+                    judged.metric,
+                )
+                return
+    tested = any(names.is_test(series.metric) for series in study.series)
+    if (
+        note.role not in ("ask", "method")
+        and not tested
+        and re.search(r"(?i)\bsignificantly\b", note.text)
+    ):
+        needed = "a recorded test, with its p-value, for a difference that the brief asserts"
+        yield Doubt(note, False, "the brief claims significance, and no file holds a test", needed)

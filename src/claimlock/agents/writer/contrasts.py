@@ -1,0 +1,161 @@
+"""Decides what a finding compares with what, and finds the recorded test of that comparison."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from claimlock.agents.writer import names
+from claimlock.agents.writer.brief import Brief
+from claimlock.agents.writer.readings import Labels
+from claimlock.agents.writer.requests import Request, glosses
+from claimlock.agents.writer.study import Measure, Series, Study
+from claimlock.agents.writer.words import blank, find_mentions, stems, terms
+
+MAX_CONTEXTS = 4
+_TEST_WORDS = stems(
+    """p value val pval pvalue padj adj adjusted test ttest t paired unpaired welch wilcoxon mann
+    whitney permutation perm holm bonferroni corrected two sided diff difference raw"""
+)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Contrast:
+    """Levels of one dimension side by side, in each of some settings of the other dimensions."""
+
+    series: Series
+    dimension: str  # "" if the series has a single measure
+    levels: tuple[str, ...]
+    pairs: tuple[tuple[str, str], ...]  # each a level and the one that it is set against
+    contexts: tuple[Labels, ...]
+    left_out: int  # contexts beyond MAX_CONTEXTS
+
+    def measures(self, context: Labels) -> dict[str, Measure]:
+        found = {
+            m.level(self.dimension): m for m in self.series.measures if {*context} <= {*m.labels}
+        }
+        return {level: found[level] for level in self.levels if level in found}
+
+    @property
+    def is_ordered(self) -> bool:
+        return all(map(names.is_number, self.levels))
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.levels) == len(self.series.dimensions.get(self.dimension, ("",)))
+
+
+def choose_contrast(series: Series, request: Request, brief: Brief) -> Contrast:
+    said = list(dict.fromkeys(mention.key for mention in request.levels))
+    named = {d: [level for level in said if level in each] for d, each in series.dimensions.items()}
+    if not series.dimensions:
+        return Contrast(series, "", ("",), (), ((),), 0)
+    dimension = max(series.dimensions, key=lambda d: _claim(d, series, named[d], request, brief))
+    every, asked = series.dimensions[dimension], named[dimension]
+    others = (tuple(each for each in m.labels if each[0] != dimension) for m in series.measures)
+    contexts = [
+        context
+        for context in dict.fromkeys(others)
+        if all(level in named[name] for name, level in context if named[name])
+    ] or [tuple(label for label in series.measures[0].labels if label[0] != dimension)]
+    for name, levels in series.dimensions.items():
+        long_run = len(levels) > MAX_CONTEXTS and all(map(names.is_number, levels))
+        if name != dimension and long_run and not named[name]:
+            last = max((dict(context)[name] for context in contexts), key=float)
+            contexts = [context for context in contexts if (name, last) in context]
+    kept = tuple(contexts[:MAX_CONTEXTS])
+    reference = _reference(every, brief)
+    if all(map(names.is_number, every)):
+        shown = sorted(asked, key=float) if len(asked) > 1 else [every[0], *(asked or every[-1:])]
+        pairs = [(shown[-1], shown[0])] if shown[-1] != shown[0] else []
+        return Contrast(
+            series,
+            dimension,
+            tuple(dict.fromkeys(shown)),
+            tuple(pairs),
+            kept,
+            len(contexts) - len(kept),
+        )
+    subjects = [level for level in asked if level != reference]
+    if len(asked) > 1 and reference not in asked:
+        reference, subjects = asked[-1], asked[:-1]
+    if not subjects:
+        subjects = [level for level in every if names.is_proposal(level) and level != reference]
+    if len(every) == 2:
+        reference = reference or next(level for level in every if level not in subjects[:1])
+        subjects = [level for level in every if level != reference]
+    few = bool(subjects and reference and asked) and (len(asked) > 1 or "rank" not in request.wants)
+    levels = (*subjects, reference) if few else every
+    if reference and not subjects and len(every) <= 4 and len(kept) == 1:
+        subjects = [level for level in every if level != reference]
+    pairs = [(subject, reference) for subject in subjects if reference]
+    if subjects and not reference and "rank" not in request.wants and len(every) > 4:
+        levels = (*subjects, *(level for level in every if level not in subjects))
+    return Contrast(series, dimension, levels, tuple(pairs), kept, len(contexts) - len(kept))
+
+
+def _claim(
+    dimension: str, series: Series, named: Sequence[str], request: Request, brief: Brief
+) -> tuple[int, ...]:
+    """How strong the case is for comparing along this dimension."""
+    levels = series.dimensions[dimension]
+    ordered = all(map(names.is_number, levels))
+    kind = re.escape(names.metric_name(dimension))
+    trend = rf"(?i)(?:effect of|(?:chang|var|scal|grow|depend)\w* (?:with|on)|function of|\bas|which) (?:the )?{kind}"
+    roles = bool(_reference(levels, brief)) or any(map(names.is_proposal, levels))
+    return (
+        bool(re.search(trend, request.note.text)),
+        len(named) > 1 and not ordered,
+        bool(named) and roles,
+        roles,
+        len(named) > 1,
+        names.is_condition_name(dimension),
+        not named,
+        not ordered,
+        dimension == "#header",
+    )
+
+
+def _reference(levels: Sequence[str], brief: Brief) -> str:
+    """The condition that the others are judged against, by its own name or by the brief's word."""
+    said = brief.said()
+    for level in levels[:50]:
+        name = re.escape(level).replace("_", "[_ ]")
+        called = rf"(?i)\b{name},? (?:is |as |was |serves as )?(?:the |our |a )?(?:baseline|control|reference)\b"
+        called += rf"|\b(?:baseline|control|reference)(?: \w+)?(?: is| was|,|:)? \(?{name}(?![\w-])"
+        if re.search(called, said) or any(map(names.is_reference, glosses(level, said))):
+            return level
+    return next((level for level in levels if names.is_reference(level)), "")
+
+
+def recorded_test(study: Study, series: Series, first: Measure, second: Measure) -> Measure | None:
+    """The p-value that is about just these two measures, if exactly that can be told."""
+    wanted = {level for measure in (first, second) for _, level in measure.labels}
+    spellings = {level: [level] for levels in series.dimensions.values() for level in levels}
+    siblings = [s for s in study.series if s.block == series.block and not names.is_test(s.metric)]
+    for tests in (each for each in study.series if names.is_test(each.metric)):
+        for test in tests.measures:
+            about = " ; ".join(
+                [tests.metric, *(level for _, level in (*test.labels, *tests.scope))]
+            )
+            mentions = find_mentions(about, spellings)
+            named = {mention.key for mention in mentions}
+            rest = terms(blank(about, mentions)) - _TEST_WORDS
+            rest -= {term for _, level in series.scope for term in terms(level)}
+            if tests.block == series.block and not named - wanted and len(wanted - named) == 1:
+                tested = {m.labels for m in tests.measures}
+                untested = [m for m in series.measures if m.labels not in tested]
+                alone = [m for m in untested if len({*m.labels} - {*test.labels}) == 1]
+                named |= {level for _, level in alone[0].labels} if len(alone) == 1 else set()
+            # A test that names no quantity belongs to the only one, or to the first beside it.
+            unnamed = not rest and (
+                len(siblings) == 1 or (tests.block == series.block and series is siblings[0])
+            )
+            ours = (
+                bool(rest)
+                and rest <= terms(series.metric)
+                and sum(rest <= terms(s.metric) for s in siblings) == 1
+            )
+            only_pair = len(series.measures) == 2 and not named
+            if (named == wanted or only_pair) and (unnamed or ours) and test.count == 1:
+                return test
+    return None

@@ -1,0 +1,167 @@
+"""What the name of a column, key or folder says about its role, and how a paper spells it."""
+
+import re
+from functools import cache
+from typing import Literal
+
+from claimlock.agents.writer.words import stems, terms, tokens
+from claimlock.core.units import unit_in_name
+
+Role = Literal["value", "sd", "se", "low", "high", "margin", "n"]
+
+_HIGHER_IS_BETTER = stems(
+    """accuracy auc auprc f1 precision recall sensitivity specificity bleu rouge meteor r2 reward
+    throughput speedup efficiency iou miou dice psnr ssim ndcg mrr success survival mcc kappa"""
+)
+_LOWER_IS_BETTER = stems(
+    """error loss rmse mse mae mape rms perplexity latency wer cer ece fid regret divergence
+    mortality cost emission brier nll failure memory"""
+)
+# These name a quantity only with the word before them: a training time is no inference time.
+BROAD = stems(
+    """time rate error score cost loss size count ratio index level change value length weight
+    height mass share fraction percentage consumption usage use duration hour pressure"""
+)
+QUANTITIES = (
+    _HIGHER_IS_BETTER
+    | _LOWER_IS_BETTER
+    | (BROAD - stems("use level value"))
+    | stems(
+        """energy power speed flop flops footprint yield concentration temperature strength density
+        bias price revenue rating importance correlation coverage calibration incidence prevalence
+        velocity capacity volume biomass bandwidth utilization overhead distance odds hazard
+        fairness toxicity satisfaction adherence likelihood"""
+    )
+)
+_ROLES: tuple[tuple[Role, str], ...] = (
+    ("se", r"se|sem|std ?errs?|std error|standard error"),
+    ("sd", r"sd|stds?|std ?dev|stdev|standard deviation"),
+    ("low", r"(?:95 )?(?:ci(?: ?95)? )?(?:low|lower|lo|lb)(?: ci| bound)?(?: ?95)?|lci|lcl"),
+    ("high", r"(?:95 )?(?:ci(?: ?95)? )?(?:high|upper|hi|ub)(?: ci| bound)?(?: ?95)?|uci|ucl"),
+    ("margin", r"(?:95 )?ci(?: ?95)?"),
+    ("value", r"means?|avg|values?|estimate"),
+)
+_REPLICATE = (
+    r"seed|run|rep|replicate|replication|repeat|repetition|fold|trial|subject|participant|patient"
+    r"|rater|sample|specimen|animal|plot|respondent|student|block|item|id"
+)
+_REFERENCE = r"base ?line|base|control|ctrl|placebo|ref|reference|vanilla|standard|default|sham"
+_SPELLED_OUT = {"acc": "accuracy", "err": "error", "val": "validation", "eval": "evaluation"}
+_SPELLED_OUT |= {"ppl": "perplexity", "mem": "memory", "params": "parameters", "aucs": "AUC"}
+_CAPITALS = "auc auroc f1 r2 rmse mse mae mape rms kl bleu ece wer fid nll cpu gpu cv co2 psnr bmi"
+
+
+def _spaced(name: str) -> str:
+    return " ".join(tokens(name)).lower()
+
+
+def is_quantity(name: str) -> bool:
+    return bool(terms(name) & QUANTITIES) or unit_in_name(name) is not None
+
+
+def is_test(name: str) -> bool:
+    """Whether a column or key holds p-values. Phosphorus, in `P (mg/kg)`, does not."""
+    qualified = r"(?:test|wilcoxon|anova|whitney|permutation|adj|adjusted|holm|corrected) p$"
+    pattern = rf"\bp ?val(?:ue)?s?\b|^p$|^p (?:vs|versus|adj\w*|holm|perm\w*)\b|^padj$|{qualified}"
+    named = re.search(pattern, _spaced(name)) or (
+        _spaced(name).endswith(" p") and is_quantity(name)
+    )
+    return bool(named)
+
+
+@cache
+def split_role(name: str) -> tuple[str, Role]:
+    """`acc_sd` is the sd of `acc`. A bare `mean` or `sd` leaves the quantity empty."""
+    if is_test(name):
+        return name, "value"
+    if re.fullmatch(rf"n|count|(?:n|num) (?:{_REPLICATE})s", _spaced(name)):
+        return "", "n"
+    plain = re.sub(r"[_\s]+|(?<!\d)\.|\.(?!\d)", " ", name).strip()
+    for role, pattern in _ROLES:
+        places = [rf"^(?:{pattern})$", rf" \(?(?:{pattern})\)?$"]
+        if role in ("sd", "se", "value"):
+            places += [rf"^(?:{pattern}) ", rf" (?:{pattern})(?= \S+$)"]
+        for place in places:
+            if match := re.search(place, plain, re.IGNORECASE):
+                return plain[: match.start()] + plain[match.end() :], role
+    return plain, "value"
+
+
+def is_replicate_name(name: str) -> bool:
+    pattern = rf"(?:random |cv )?(?:{_REPLICATE})(?: (?:no|number|idx|index))?|.* (?:id|seed)"
+    return re.fullmatch(pattern, _spaced(name)) is not None
+
+
+def is_replicate_label(label: str) -> bool:
+    """`seed_3` and `fold2`. A `run_1` is as often a condition, so it is not one."""
+    return bool(re.fullmatch(r"(?i)(?:seed|fold|rep|replicate|repeat|trial)[ _=-]?\d+", label))
+
+
+def is_setting(name: str) -> bool:
+    settings = stems(
+        """dose lr epoch step iteration year week day month k alpha beta lambda depth width layer
+        thread worker batch window noise budget shot threshold sparsity"""
+    )
+    return bool(terms(name) & settings) or bool(re.match(r"(?:n|num) |size$", _spaced(name)))
+
+
+def is_condition_name(name: str) -> bool:
+    kinds = """method model arm group treatment condition variant algorithm system approach tool
+        strategy policy optimizer scenario intervention config configuration"""
+    return bool(terms(name) & stems(kinds))
+
+
+def is_reference(level: str) -> bool:
+    pattern = rf"(?:.* )?(?:{_REFERENCE})(?: .*)?|none|untreated|usual care|wild ?type|wt"
+    return re.fullmatch(pattern, _spaced(level)) is not None
+
+
+def is_proposal(level: str) -> bool:
+    return bool(re.search(r"\b(?:ours?|proposed|treatment|treated|intervention)\b", _spaced(level)))
+
+
+def is_number(level: str) -> bool:
+    return re.fullmatch(r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?", level) is not None
+
+
+def better(metric: str) -> int:
+    """1 if more is better, -1 if less is, and 0 where the name does not settle it."""
+    words = terms(metric)
+    if words & stems("reduction drop saving gain change decrease gap difference diff weight"):
+        return 0
+    timing = stems("train inference wall run fit cpu execution")
+    lower = bool(words & _LOWER_IS_BETTER) or (stems("time") <= words and bool(words & timing))
+    return bool(words & _HIGHER_IS_BETTER) - lower
+
+
+@cache
+def metric_name(metric: str) -> str:
+    """`val_acc` as "validation accuracy". A unit is printed with the value instead."""
+    if unit_in_name(metric):
+        metric = re.sub(r"\s*[(\[][^()\[\]]+[)\]]\W*$|\s*%|[_\s.-]+[^_\s.-]+$", "", metric, count=1)
+    metric = re.sub(r"^(?:metrics|results|scores)[ .]", "", metric)
+    words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])|_", " ", metric).split()
+    words = [word.lower() if re.fullmatch(r"[A-Z][a-z]+", word) else word for word in words]
+    words = [word.upper() if word in _CAPITALS.split() else word for word in words]
+    name = " ".join(_SPELLED_OUT.get(word, word) for word in words)
+    return re.sub(
+        r"\btrain ?(?=time|loss|accuracy)", "training ", re.sub(r"^p value", "p-value", name)
+    )
+
+
+def level_name(dimension: str, level: str) -> str:
+    """A condition as the subject of a sentence. Unnamed dimensions start with `#`."""
+    kind = "" if dimension.startswith("#") else metric_name(dimension)
+    name = " ".join(level.replace("_", " ").split())
+    if is_number(level):
+        unit = unit_in_name(dimension)
+        return f"{kind or 'setting'} {level}{f' {unit.symbol}' if unit else ''}"
+    if name.lower() == "ours":
+        return "our method"
+    if re.fullmatch(r"base ?line|control|reference", name.lower()):
+        return f"the {name.lower()}"
+    if len(name) == 1 or name.lower() in ("yes", "no", "true", "false", "on", "off"):
+        return f"{kind or 'condition'} {name}"
+    if re.fullmatch(r"[a-z]{3,}ed|low|medium|high|small|large|full|none|new|old|standard", name):
+        return f"the {name} {kind or 'condition'}"
+    return name

@@ -1,0 +1,32 @@
+"""The writer's prompts, which are the files in `prompts/`, and the schema of a sentence."""
+
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from claimlock.tasks import Json
+
+SENTENCE: Json = {"type": "string", "pattern": "^[^0-9]*$", "maxLength": 600}
+
+
+def instructions(name: str, **variables: object) -> str:
+    return _templates().get_template(f"{name}.jinja").render(variables)
+
+
+def object_of(**properties: Json) -> Json:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+def list_of(item: Json, least: int, most: int) -> Json:
+    return {"type": "array", "items": item, "minItems": least, "maxItems": most}
+
+
+@cache
+def _templates() -> Environment:
+    loader = PackageLoader("claimlock.agents.writer", "prompts")
+    return Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True)

@@ -1,0 +1,289 @@
+"""The whole paper in plain words. It is the draft of `--model none`, and what a model starts from."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from claimlock.agents.writer import exhibits, outcomes
+from claimlock.agents.writer.audit import Audit, Materials, cited_keys
+from claimlock.agents.writer.blueprint import Blueprint, Claim
+from claimlock.agents.writer.brief import Role
+from claimlock.agents.writer.contrasts import Contrast
+from claimlock.agents.writer.notes import as_paragraphs, as_sentence, is_addressed
+from claimlock.agents.writer.prose import (
+    Cite,
+    Draft,
+    Figure,
+    Gap,
+    Grounding,
+    Paragraph,
+    Part,
+    Ref,
+    Section,
+    Sentence,
+    Table,
+    in_series,
+    sentence,
+    words_of,
+)
+from claimlock.agents.writer.study import Measure
+from claimlock.agents.writer.words import capitalised, listing, terms
+
+MAX_SOURCES = 12
+MAX_PLOTS = 3
+_LONG_PARAGRAPH = 6
+_BACK_MATTER: dict[Role, str] = {
+    "ethics": "Ethics statement",
+    "funding": "Funding and acknowledgements",
+    "interests": "Competing interests",
+}
+
+
+def plain_draft(blueprint: Blueprint, materials: Materials, audit: Audit) -> Draft:
+    brief = materials.brief
+    measures = tuple(dict.fromkeys(m for claim in blueprint.claims for m in claim.measures))
+    proposal = audit.route == "proposal"
+    sections = [
+        Section("Abstract", _blocks([_abstract(blueprint, materials, audit)], "summary", measures)),
+        Section("Introduction", _introduction(blueprint, materials, audit, measures)),
+        Section("Related work", _blocks(_related(materials, audit), "sources")),
+        Section(
+            "Proposed method" if proposal else "Methods", _methods(blueprint, materials, audit)
+        ),
+        *(_planned(blueprint, audit) if proposal else _results(blueprint, materials, audit)),
+        *_closing(blueprint, materials, audit, measures),
+        *_back_matter(blueprint, materials, audit),
+    ]
+    listed = (
+        name.strip() for note in brief.of("authors") for name in re.split(r"[;,]| and ", note.text)
+    )
+    kept = tuple(section for section in sections if section.blocks or section.heading == "Results")
+    return Draft(blueprint.title, tuple(filter(None, listed)), blueprint.keywords, kept)
+
+
+def _blocks(
+    paragraphs: Iterable[Sequence[Sentence]],
+    grounding: Grounding,
+    measures: tuple[Measure, ...] = (),
+) -> tuple[Paragraph, ...]:
+    return tuple(Paragraph(tuple(said), grounding, measures) for said in paragraphs if said)
+
+
+def _abstract(blueprint: Blueprint, materials: Materials, audit: Audit) -> list[Sentence]:
+    background = (
+        as_sentence(note, materials, audit) for note in materials.brief.of("background")[:1]
+    )
+    # An abstract cites nothing, so a statement that needs its citation stays out of it.
+    opening = [
+        said
+        for said in (*background, *blueprint.question[:1])
+        if all(isinstance(p, str) for p in said)
+    ]
+    if audit.route == "proposal":
+        return [
+            *opening,
+            sentence(
+                "This paper proposes a study; it has not been carried out, and no result is reported"
+            ),
+        ]
+    leads: dict[str, Sentence] = {}
+    for claim in blueprint.claims:
+        leads.setdefault(claim.finding.contrast.series.metric, claim.finding.lead)
+    spread = [said for said in blueprint.notation[:1] if "±" in words_of(said)]
+    return [*opening, *blueprint.design, *list(leads.values())[:3], *spread]
+
+
+def _introduction(
+    blueprint: Blueprint, materials: Materials, audit: Audit, measures: tuple[Measure, ...]
+) -> tuple[Paragraph, ...]:
+    background = as_paragraphs(materials.brief.of("background"), materials, audit)
+    if not background and not blueprint.question:
+        background = [[(Gap("the motivation and the question of the study, from the brief"),)]]
+    aims = [*blueprint.question, *blueprint.design]
+    if audit.route == "proposal":
+        aims.append(
+            sentence("We set out the method and the results that the study is planned to report")
+        )
+    if len(blueprint.contributions) < 2:
+        aims += blueprint.contributions
+        return _blocks(background, "sources") + _blocks([aims], "summary", measures)
+    return (
+        *_blocks(background, "sources"),
+        *_blocks([aims], "summary", measures),
+        Paragraph((("Our contributions are as follows:",),), "fixed"),
+        Paragraph(blueprint.contributions, "summary", measures, listed=True),
+    )
+
+
+def _related(materials: Materials, audit: Audit) -> list[list[Sentence]]:
+    brief, entries = materials.brief, materials.sources.entries
+    cited = {key for note in brief.notes for _, keys in cited_keys(note.text) for key in keys}
+    said: list[Sentence] = []
+    for note in brief.of("related"):
+        is_topic = not any(cited_keys(note.text)) and (
+            len(note.text.split()) < 9 or not note.text.endswith(".")
+        )
+        if not is_topic:
+            said.append(as_sentence(note, materials, audit))
+            continue
+        wanted, subject = terms(note.text), note.text.rstrip(".")
+        about = [
+            key
+            for key, e in entries.items()
+            if 3 * len(wanted & terms(f"{e.title} {e.abstract}")) >= 2 * len(wanted) > 0
+        ]
+        cited.update(about[:4])
+        said.append(
+            sentence(f"On “{subject}”, see ", Cite(tuple(about[:4])))
+            if about
+            else (Gap(f"a source on “{subject}”"),)
+        )
+    topics = terms(brief.said())
+    rest = [entry for key, entry in entries.items() if key not in cited]
+    rest = sorted(rest, key=lambda entry: -len(terms(entry.title) & topics))[:MAX_SOURCES]
+    works: list[list[Part]] = [
+        [
+            f"“{e.title}” " if e.title and not is_addressed(e.title) else "a further study ",
+            Cite((e.key,)),
+        ]
+        for e in sorted(rest, key=lambda entry: entry.year or 0)
+    ]
+    leads = [
+        "Earlier work on this subject includes ",
+        "Also relevant is the work reported in ",
+        "Further background is given in ",
+    ]
+    for turn, at in enumerate(range(0, len(works), 3)):
+        said.append(sentence(leads[(turn + bool(cited)) % 3], *in_series(works[at : at + 3])))
+    return [
+        said
+        if said or entries
+        else [(Gap("sources for the related work; add them to sources.bib"),)]
+    ]
+
+
+def _methods(
+    blueprint: Blueprint, materials: Materials, audit: Audit
+) -> tuple[Paragraph | Figure, ...]:
+    noted = as_paragraphs(materials.brief.of("method"), materials, audit)
+    figures = list(exhibits.supplied_figures(materials))
+    shown = (
+        [sentence("See also ", *in_series([[Ref(f.label)] for f in figures]))] if figures else []
+    )
+    return (
+        *_blocks(noted or [[(Gap("a description of the method, from the brief"),)]], "brief"),
+        *_blocks([[*blueprint.notation, *shown]], "fixed"),
+        *figures,
+    )
+
+
+def _results(blueprint: Blueprint, materials: Materials, audit: Audit) -> Iterator[Section]:
+    facts, study = materials.facts, materials.facts.study
+    by_metric: dict[str, list[Claim]] = {}
+    by_table: dict[object, list[Contrast]] = {}
+    for claim in blueprint.claims:
+        series = claim.finding.contrast.series
+        by_metric.setdefault(study.metric_name(series.metric), []).append(claim)
+        by_table.setdefault((series.block, *series.dimensions), []).append(claim.finding.contrast)
+    tables: list[Table] = []
+    overview: list[Sentence] = []
+    for contrasts in by_table.values():
+        columns = list(dict.fromkeys(contrast.series for contrast in contrasts))
+        for at in range(0, len(columns), exhibits.MAX_COLUMNS):
+            shown = columns[at : at + exhibits.MAX_COLUMNS]
+            label = f"tbl:results-{len(tables) + 1}"
+            if table := exhibits.results_table(
+                [c for c in contrasts if c.series in shown], facts, label
+            ):
+                tables.append(table)
+                metrics = listing([study.metric_name(series.metric) for series in shown])
+                overview.append(
+                    sentence(Ref(label), f" gives {metrics} for the conditions compared")
+                )
+    yield Section("Results", (*_blocks([overview], "fixed"), *tables))
+    for number, (metric, claims) in enumerate(by_metric.items(), 1):
+        plot = (
+            exhibits.results_plot(claims[0].finding.contrast, facts, f"fig:results-{number}")
+            if number <= MAX_PLOTS
+            else None
+        )
+        blocks: list[Paragraph | Figure] = []
+        for claim in claims:
+            said = list(claim.sentences)
+            if plot and claim is claims[0]:
+                said.insert(
+                    0,
+                    sentence(Ref(plot.label), f" shows how {metric} varies across the conditions"),
+                )
+            size = -(-len(said) // -(-len(said) // _LONG_PARAGRAPH))
+            blocks += _blocks(
+                (said[at : at + size] for at in range(0, len(said), size)), "facts", claim.measures
+            )
+        yield Section(
+            capitalised(metric) if len(by_metric) > 1 else "", (*blocks, *filter(None, [plot])), 2
+        )
+    if gaps := _gaps(blueprint, audit):
+        lead = sentence("The following could not be settled from the result files")
+        blocks = [Paragraph((lead,), "fixed"), Paragraph(tuple(gaps), "fixed", listed=True)]
+        yield Section("Open items" if len(by_metric) > 1 else "", tuple(blocks), 2)
+
+
+def _gaps(blueprint: Blueprint, audit: Audit) -> list[Sentence]:
+    """What is missing, and the doubts that have no sentence of the brief to stand in for."""
+    needed = [*blueprint.missing]
+    needed += [d.needed for d in audit.doubts if d.note is None or d.note.role in ("ask", "title")]
+    return [(Gap(each),) for each in dict.fromkeys(needed)]
+
+
+def _planned(blueprint: Blueprint, audit: Audit) -> Iterator[Section]:
+    planned = blueprint.missing or ("the main outcome of the study",)
+    rows = tuple(
+        (capitalised(what.removeprefix("an answer to ").strip("“”")), "") for what in planned
+    )
+    table = Table(
+        "tbl:planned",
+        sentence("Planned results. The cells stay empty until the study is run"),
+        ("Planned result", "Value"),
+        rows,
+    )
+    lead = sentence(
+        "No result is available yet; ", Ref(table.label), " lists those that the study will report"
+    )
+    gaps = Paragraph(tuple((Gap(what),) for what in planned), "fixed", listed=True)
+    yield Section("Planned results", (Paragraph((lead,), "fixed"), table, gaps))
+
+
+def _closing(
+    blueprint: Blueprint, materials: Materials, audit: Audit, measures: tuple[Measure, ...]
+) -> Iterator[Section]:
+    facts = materials.facts
+    own = [as_sentence(note, materials, audit) for note in materials.brief.of("limitation")]
+    if audit.route == "proposal":
+        yield Section("Limitations", _blocks([own], "brief"))
+        ending = sentence(
+            "We have described a study that remains to be carried out, and draw no conclusion until it has been"
+        )
+        yield Section("Conclusion", _blocks([[ending]], "fixed"))
+        return
+    found = outcomes.outcomes(blueprint.claims)
+    meaning = _blocks([list(outcomes.interpretation(found, facts))], "interpretation", measures)
+    limits = _blocks([[*own, *outcomes.limits(found, blueprint.claims, facts)]], "brief")
+    yield Section("Discussion", meaning + limits)
+    verdicts = [outcomes.verdict(outcome, facts) for outcome in found[:4]]
+    verdicts = verdicts or [claim.finding.lead for claim in blueprint.claims[:2]]
+    remaining = [sentence("The items marked as open in the results still need evidence")] * bool(
+        _gaps(blueprint, audit)
+    )
+    yield Section("Conclusion", _blocks([[*verdicts, *remaining]], "summary", measures))
+
+
+def _back_matter(blueprint: Blueprint, materials: Materials, audit: Audit) -> Iterator[Section]:
+    brief = materials.brief
+    available = [as_sentence(note, materials, audit) for note in brief.of("availability")]
+    if blueprint.claims and not available:
+        available = [
+            sentence("The result files behind the reported values are kept with this manuscript")
+        ]
+    yield Section("Data availability", _blocks([available], "fixed"), numbered=False)
+    for role, heading in _BACK_MATTER.items():
+        said = [as_sentence(note, materials, audit) for note in brief.of(role)]
+        yield Section(heading, _blocks([said], "fixed"), numbered=False)

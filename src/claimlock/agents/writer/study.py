@@ -1,0 +1,178 @@
+"""A study as a paper sees it: quantities, measured under conditions, perhaps several times."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from statistics import fmean
+
+from claimlock.agents.writer import names
+from claimlock.agents.writer.layout import table_readings
+from claimlock.agents.writer.names import Role
+from claimlock.agents.writer.readings import Labels, Reading, leaf_readings, path_labels
+from claimlock.core.units import unit_in_name
+from claimlock.evidence.model import Evidence, Leaf
+
+
+@dataclass(frozen=True, slots=True)
+class Values:
+    binding: str
+    values: tuple[float, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Measure:
+    """One quantity under one condition, with whatever the files say of its uncertainty."""
+
+    metric: str
+    labels: Labels
+    parts: Mapping[Role, Values]
+    files: tuple[str, ...]
+    unit: str
+    replicate: str
+
+    @property
+    def count(self) -> int:
+        return len(self.parts["value"].values)
+
+    @property
+    def value(self) -> float:
+        return fmean(self.parts["value"].values)
+
+    @property
+    def binding(self) -> str:
+        cells = self.parts["value"].binding
+        return f"mean({cells})" if self.count > 1 else cells
+
+    def level(self, dimension: str) -> str:
+        return dict(self.labels).get(dimension, "")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Series:
+    """One quantity across the conditions of one table, or of several files of the same shape."""
+
+    block: str  # series of one block can share a table
+    metric: str
+    dimensions: Mapping[str, tuple[str, ...]]  # only those that vary, each with its levels
+    scope: Labels  # the labels that all its measures share
+    measures: tuple[Measure, ...]
+
+    @property
+    def files(self) -> list[str]:
+        return list(dict.fromkeys(file for measure in self.measures for file in measure.files))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Study:
+    series: tuple[Series, ...] = ()
+    aliases: Mapping[str, str] = field(default_factory=dict)  # name in the paper to label
+
+    def level_name(self, dimension: str, level: str) -> str:
+        return self._alias(level) or names.level_name(dimension, level)
+
+    def metric_name(self, metric: str) -> str:
+        return self._alias(metric) or names.metric_name(metric)
+
+    def spellings(self, dimension: str, level: str) -> list[str]:
+        """The ways to name a condition."""
+        ours = ["our model", "our approach", "our system", "proposed"] * (level.lower() == "ours")
+        return [self.level_name(dimension, level).removeprefix("the "), level, *ours]
+
+    def _alias(self, label: str) -> str:
+        wanted = label.replace("_", " ")
+        return next((k for k, v in self.aliases.items() if v.replace("_", " ") == wanted), "")
+
+
+def read_study(evidence: Evidence, brief: str, aliases: Mapping[str, str]) -> Study:
+    """`brief` settles what files alone cannot: whether `run_1` is a condition or a repetition."""
+    shapes: dict[tuple[str, ...], dict[str, list[Reading]]] = defaultdict(dict)
+    for table in evidence.tables:
+        shape = tuple(sorted(column.name for column in table.columns))
+        shapes[shape][f"{table.file}#{table.part}"] = list(table_readings(table, brief))
+    leaves: dict[str, list[Leaf]] = defaultdict(list)
+    for leaf in evidence.leaves:
+        leaves[leaf.file].append(leaf)
+    for file, each in leaves.items():
+        readings = list(leaf_readings(each))
+        shapes["", *sorted({reading.metric for reading in readings})][file] = readings
+    series = []
+    for files in shapes.values():
+        views: dict[str, list[Reading]] = defaultdict(list)
+        for reading in _placed(files, brief):
+            views[f"{next(iter(files))} by {reading.view}"].append(reading)
+        series += [each for block, readings in views.items() for each in _series(block, readings)]
+    return Study(tuple(series), aliases)
+
+
+def _placed(files: Mapping[str, list[Reading]], brief: str) -> Iterable[Reading]:
+    """The readings of files of one shape, with what their paths say added."""
+    labels, shared = path_labels(list(files))
+    for path, readings in files.items():
+        counted = re.search(r"(?i)(seed|fold)[ _=-]?\d", path)
+        own = labels[path]
+        if len(own) > 1:
+            own = tuple(
+                (name, level)
+                for name, level in own
+                if not re.fullmatch(r"(?i)run[_-]?\d+", level)
+                or re.search(r"(?i)run[_ -]?\d", brief)
+            )
+        quantity = next((label for label in own if names.is_quantity(label[1])), None)
+        for reading in readings:
+            metric, before = reading.metric, own
+            if not metric and reading.role != "n":
+                metric = quantity[1] if quantity else shared
+                before = tuple(label for label in own if label != quantity)
+            noun = reading.replicate or (counted[1].lower() if counted else "")
+            yield replace(reading, metric=metric, labels=before + reading.labels, replicate=noun)
+
+
+def _series(block: str, readings: list[Reading]) -> Iterable[Series]:
+    grouped: dict[str, dict[Labels, dict[Role, list[Reading]]]] = {}
+    for reading in readings:
+        roles = grouped.setdefault(reading.metric, {}).setdefault(reading.labels, {})
+        roles.setdefault(reading.role, []).append(reading)
+    sizes = grouped.pop("", {})
+    for metric, cells in grouped.items():
+        measures = [
+            _measure(sizes.get(labels, {}) | roles)
+            for labels, roles in cells.items()
+            if "value" in roles
+        ]
+        levels: dict[str, dict[str, None]] = defaultdict(dict)
+        for measure in measures:
+            for dimension, level in measure.labels:
+                levels[dimension][level] = None
+        varying: dict[str, tuple[str, ...]] = {}
+        for dimension in sorted(levels, key=lambda name: name.startswith("#")):
+            # A folder's name often repeats what a column says.
+            if _distinct(measures, [*varying, dimension]) > _distinct(measures, varying):
+                found = list(levels[dimension])
+                ordered = sorted(found, key=float) if all(map(names.is_number, found)) else found
+                varying[dimension] = tuple(ordered)
+        scope = tuple((name, *each) for name, each in levels.items() if len(each) == 1)
+        kept = [replace(m, labels=tuple((d, m.level(d)) for d in varying)) for m in measures]
+        kept = [measure for measure in kept if all(level for _, level in measure.labels)]
+        if kept:
+            yield Series(block, metric, varying, tuple((s[0], s[1]) for s in scope), tuple(kept))
+
+
+def _distinct(measures: list[Measure], dimensions: Iterable[str]) -> int:
+    wanted = list(dimensions)
+    return len({tuple(map(measure.level, wanted)) for measure in measures})
+
+
+def _measure(roles: Mapping[Role, list[Reading]]) -> Measure:
+    parts: dict[Role, Values] = {}
+    for role, readings in roles.items():
+        cells = [reading.binding for reading in readings]
+        values = tuple(value for reading in readings for value in reading.values)
+        # The spread of one replicate says nothing of their mean.
+        if role == "value" or len(values) == 1:
+            parts[role] = Values(cells[0] if len(cells) == 1 else f"[{', '.join(cells)}]", values)
+    first = roles["value"][0]
+    declared = unit_in_name(first.metric)
+    unit = first.unit or (declared.symbol if declared else "")
+    files = tuple(dict.fromkeys(reading.file for reading in roles["value"]))
+    return Measure(first.metric, first.labels, parts, files, unit, first.replicate)

@@ -1,0 +1,97 @@
+"""`claimlock write`"""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from claimlock.cli.terminal import clean, count, paint, say
+from claimlock.core.files import shown
+from claimlock.core.project import find_project, open_project
+
+if TYPE_CHECKING:
+    from claimlock.operations.write import Written
+    from claimlock.tasks import Progress
+
+_MODELS = "none, local[:NAME], assistant, or PROVIDER:NAME"
+
+
+def command(
+    folder: Annotated[
+        Path, typer.Argument(metavar="[DIR]", help="The project.", exists=True, file_okay=False)
+    ] = Path(),
+    model: Annotated[str | None, typer.Option("--model", metavar="M", help=f"{_MODELS}.")] = None,
+    run_ahead: Annotated[
+        bool, typer.Option("--run-ahead", help="Go past open gates, and end with a draft.")
+    ] = False,
+    latex: Annotated[bool, typer.Option("--latex", help="Write LaTeX, not Markdown.")] = False,
+    tokens: Annotated[
+        int | None, typer.Option("--max-tokens", min=1, help="Stop after spending this many.")
+    ] = None,
+    dollars: Annotated[
+        float | None, typer.Option("--max-dollars", min=0, help="Stop after spending this much.")
+    ] = None,
+) -> None:
+    """Turn brief.md, results/ and sources.bib into a checked manuscript and build/paper.pdf."""
+    from claimlock.operations.write import write
+    from claimlock.tasks import NONE, Budget, PendingTask, open_runner
+
+    has_brief = (folder / "brief.md").exists()
+    project = (None if has_brief else find_project(folder)) or open_project(folder)
+    runner = open_runner(project, model, budget=Budget(tokens, dollars), on_progress=_show_task)
+    try:
+        written = write(project, runner, latex=latex, on_stage=show_stage)
+    except PendingTask as pending:
+        print(json.dumps(pending.document, indent=1))
+        raise typer.Exit(pending.exit_code) from None
+    if runner.answerer is not NONE:
+        counts = written.counts
+        say(
+            f"Sentences by {clean(runner.answerer.name)}: {counts['accepted']} accepted"
+            f" ({counts['unchanged']} as in the plain draft), {counts['repaired']} repaired,"
+            f" {counts['replaced']} replaced, {counts['removed']} removed; {runner.spent}"
+        )
+    elif model is None:
+        say(f"Written by plain code. For a model's prose, pass --model with one of: {_MODELS}.")
+    if not show_written(written) and not run_ahead:
+        raise typer.Exit(1)
+
+
+def show_stage(stage: str) -> None:
+    say(f"{stage}…", err=True)
+
+
+def show_written(written: "Written") -> bool:
+    """Print what the owner must look at. False if the check found a fault other than a TBD."""
+    from claimlock.cli.text_report import report_text
+
+    for item in written.audit.conflicts:
+        place = f" (brief.md:{item.line})" if item.line else ""
+        say(f"{paint('conflict', 'yellow', bold=True)}: {clean(item.what)}{place}")
+    for needed in written.open_items:
+        say(f"{paint('TBD', 'yellow', bold=True)}: {clean(needed)}")
+    for skipped in written.report.not_checked:
+        where = f"{shown(skipped.file)}: " if skipped.file else ""
+        say(f"not checked: {clean(where + skipped.reason)}")
+    for note in written.built.notes:
+        say(f"note: {clean(note)}")
+    report = written.report
+    faults = [f for f in report.findings if f.severity == "error" and "placeholder" not in f.rule]
+    if faults:
+        say(report_text(report))
+    statuses = [verdict.status for verdict in report.numbers]
+    unbacked = len(statuses) - statuses.count("traced") - statuses.count("exempt")
+    say(
+        f"Wrote {clean(shown(written.manuscript))}: {count(statuses.count('traced'), 'number')}"
+        f" traced, {unbacked} not, {count(len(written.open_items), 'TBD')}"
+    )
+    say(f"The audit, the blueprint and each sentence's fate are in {clean(shown(written.records))}")
+    pages = count(written.built.pages, "page")
+    say(f"Built {clean(shown(written.built.pdf))} ({pages}), marked as an unapproved draft")
+    return not faults
+
+
+def _show_task(progress: "Progress") -> None:
+    if progress.event in ("answered", "unanswered", "refused"):
+        say(f"  {clean(progress.task)}: {progress.event} ({progress.spent})", err=True)
