@@ -95,6 +95,12 @@ def test_missing_evidence_is_said_once(study):
     assert report["findings"] == []
     assert len(report["not_checked"]) == 1
     assert "traced" not in {number["status"] for number in report["numbers"]}
+    assert (study.run("check"), study.run("check", "--strict")) == (0, 1)
+
+
+def test_a_latex_folder_needs_no_arguments(study):
+    study.write("main.tex", rf"\documentclass{{article}}\begin{{document}}{WRONG}\end{{document}}")
+    assert study.check()["numbers"][0]["expected"] == "89.4"
 
 
 @pytest.mark.parametrize(

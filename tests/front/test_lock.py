@@ -273,3 +273,19 @@ def test_bindings_made_in_different_sections_merge(opaque):
     opaque.bind("63.2", Z2)
     subprocess.run(["git", "merge-file", "claims.lock", "base", "theirs"], check=True)
     assert [number["status"] for number in opaque.check()["numbers"]] == ["traced"] * 3
+
+
+@pytest.mark.parametrize("text", ["It is averaged over 3 models.", "It held over 3 models."])
+def test_over_is_no_bound_before_an_exact_count(study, text):
+    study.paper(text)
+    study.bind("3", 'rows("results/summary.csv")')
+    study.write("results/summary.csv", study.read("results/summary.csv") + "new,1,1,1,1,1,1,1\n")
+    assert study.number("3")["expected"] == "4"
+
+
+def test_each_number_of_a_macro_keeps_its_binding(opaque):
+    opaque.paper(r"\newcommand{\waits}{14.5 to 63.2} The waits ran from \waits.")
+    opaque.bind("14.5", Z1)
+    opaque.bind("63.2", Z2)
+    opaque.edit("paper/main.tex", "63.2", "66.6")
+    assert [number.get("expected") for number in opaque.check()["numbers"]] == [None, "63.2"]

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from claimlock.checks.trace import Statement
 from claimlock.core.errors import InputError
 from claimlock.operations.check import check
 from claimlock.operations.sync import apply_sync, plan_sync
@@ -45,7 +46,7 @@ def synced(study, name, text, old, new):
     ],
 )
 def test_a_numeral_keeps_its_notation(study, suffix, before, old, new, after):
-    text = "The value came to {} in the end.\n"
+    text = "\ufeffThe value came to {} in the end.\n"
     assert synced(study, f"a.{suffix}", text.format(before), old, new).decode() == text.format(
         after
     )
@@ -172,8 +173,12 @@ def test_words_that_a_new_value_undermines_are_flagged(study, text, old, new, sa
 
 
 def test_a_comparison_that_no_longer_holds_is_flagged(study):
-    study.paper("Our model has a higher accuracy than the baseline.")
-    study.ok("sync", "--yes")
-    study.results("0.8937", "0.7")
-    assert study.run("sync", "--yes") == 1
-    assert "Wording that may no longer hold" in study.out
+    study.paper("Our model is faster. It is also the best.")
+    report = check()
+    first, second = report.papers[0].passages[-2:]
+    report.statements = [
+        Statement("comparison", first.text.span(), first, False, "it is slower", ()),
+        Statement("superlative", second.text.span(), second, True, "it is the best", ()),
+    ]
+    (remark,) = plan_sync(report).wording
+    assert (remark.span.text, remark.message) == ("Our model is faster.", "it is slower")

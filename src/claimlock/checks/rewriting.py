@@ -6,8 +6,10 @@ from claimlock.checks.lock.holds import Hold
 from claimlock.checks.lock.values import relation
 from claimlock.checks.numerals import Numeral
 from claimlock.checks.trace import Verdict
-from claimlock.core.spans import Span
+from claimlock.core.spans import Source, Span
 
+NEVER_EVIDENCE = "Claimlock never edits a result file"
+_DATA_SUFFIXES = (".csv", ".tsv", ".dat", ".json", ".jsonl", ".yaml", ".yml", ".toml")
 _SUPERSCRIPT = str.maketrans("0123456789-+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺")
 _PLAIN = re.compile(
     r"(?P<sign>[-−–+]?) ?(?P<whole>[\d,]*)(?:\.(?P<fraction>\d+))?"
@@ -45,11 +47,18 @@ def why_not_rewritten(verdict: Verdict, hold: Hold | None) -> str:
         return "no result file says which of the two is right"
     if relation(numeral):
         return "it is a bound, so the words must change with it"
-    if numeral.span.source.encoding is None:
-        return "Claimlock does not edit Word or PDF files"
+    if is_packed(numeral.span.source):
+        return "Claimlock does not edit Word, PDF or zip files"
+    if numeral.span.source.path.suffix.lower() in _DATA_SUFFIXES:
+        return NEVER_EVIDENCE
     if rewrite(numeral, verdict.expected) is None:
         return "the way it is typed cannot hold the new value"
     return ""
+
+
+def is_packed(source: Source) -> bool:
+    archives = (folder for folder in source.path.parents if folder.suffix.lower() == ".zip")
+    return source.encoding is None or any(archive.is_file() for archive in archives)
 
 
 def rewrite(numeral: Numeral, expected: str) -> tuple[Span, str] | None:

@@ -46,6 +46,7 @@ def _run(words: list[str]) -> int:
     try:
         code = _build(words)(words or ["--help"], prog_name="claimlock", standalone_mode=False)
     except typer.Abort:
+        say(err=True)  # ends the line of the question that was open
         return INTERRUPTED
     except BrokenPipeError:
         raise

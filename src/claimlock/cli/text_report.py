@@ -120,4 +120,4 @@ def _totals(report: Report, hidden: int) -> Iterator[str]:
     if hidden:
         yield f"`--all` shows {hidden:,} more; `claimlock explain RULE` describes a rule."
     if report.failed and not severities["error"]:
-        yield "With `--strict`, warnings count as errors."
+        yield "With `--strict`, warnings and missing evidence count as errors."

@@ -28,12 +28,17 @@ def walk(report: Report, numbers: Sequence[Verdict]) -> None:
         for key, choice in choices.items():
             origin = "proposed by a model: " if proposed and key == "1" else ""
             say(f"  {paint(key, bold=True)}  {origin}{outcome(verdict, choice)}")
-        keys = ["a number binds"] * bool(choices) + ["r reject the proposal"] * proposed
+        whole = "table" if verdict.cell else "sentence"
+        numbered = "1 bind" if len(choices) == 1 else f"1-{len(choices)} bind"
+        keys = [numbered] * bool(choices) + ["r reject the proposal"] * proposed
         keys += ["b type a binding", "e exempt"]
-        keys += [f"a exempt all {len(rest)} here"] * (len(rest) > 1) + ["Enter skip", "q quit"]
+        keys += [f"a exempt this {whole}'s {len(rest)}"] * (len(rest) > 1)
+        keys += ["Enter skip", "q quit"]
         while (answer := _ask(f"  {', '.join(keys)}").lower()) not in ("", "s", "q"):
             if answer == "r" and proposed:
                 binding.decide(report, [verdict], accept=False)
+            elif answer in choices and not _confirmed(verdict, choices[answer]):
+                continue
             elif answer == "1" and proposed:
                 binding.decide(report, [verdict], accept=True)
             elif answer in choices:
@@ -65,6 +70,11 @@ def outcome(verdict: Verdict, candidate: Candidate) -> str:
 def _ask(question: str, default: str = "") -> str:
     answer: str = typer.prompt(question, default=default, show_default=bool(default))
     return answer.strip()
+
+
+def _confirmed(verdict: Verdict, candidate: Candidate) -> bool:
+    question = f"  Then {clean(verdict.numeral.written)} is wrong. Bind it all the same?"
+    return bool(fit(verdict.numeral, candidate.value)) or typer.confirm(question)
 
 
 def _choices(report: Report, verdict: Verdict, *, proposed: bool) -> dict[str, Candidate]:
@@ -101,7 +111,7 @@ def _type_binding(report: Report, verdict: Verdict) -> bool:
             say(describe_error(error))
             continue
         say(f"  {outcome(verdict, found)}")
-        if fit(verdict.numeral, found.value) or typer.confirm("  Bind it, as a mismatch?"):
+        if _confirmed(verdict, found):
             binding.bind(report, verdict, text)
             return True
     return False

@@ -9,7 +9,7 @@ from claimlock.checks.lock.anchors import relative, table_name
 from claimlock.checks.lock.artifacts import record_artifact
 from claimlock.checks.lock.recording import bound_entry, exchanged, same_value, stored
 from claimlock.checks.lock.store import Artifact, Entry, editing, read_lock
-from claimlock.checks.lock.values import direction, in_authors_scale
+from claimlock.checks.lock.values import direction, fit, in_authors_scale
 from claimlock.checks.trace import Candidate, Verdict
 from claimlock.core.errors import InputError
 from claimlock.evidence.bindings import BindingError
@@ -24,10 +24,15 @@ DOUBTFUL = ("ambiguous", "unsupported")
 
 
 def doubtful(report: Report, numbers: Iterable[Verdict]) -> list[Verdict]:
-    """Those that wait for the author: proposals first, then the ones that have candidates."""
+    """Those that wait for the author: proposals first, then those that a candidate would fit."""
     proposed = set(proposals(report, report.numbers))
     waiting = [each for each in numbers if each.status in DOUBTFUL or each in proposed]
-    return sorted(waiting, key=lambda n: (n not in proposed, not n.candidates, -n.weight))
+
+    def rank(verdict: Verdict) -> tuple[bool, bool, float]:
+        fits = any(fit(verdict.numeral, each.value) for each in verdict.candidates)
+        return verdict not in proposed, not fits, -verdict.weight
+
+    return sorted(waiting, key=rank)
 
 
 def proposals(report: Report, numbers: Iterable[Verdict]) -> list[Verdict]:

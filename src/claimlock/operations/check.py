@@ -50,7 +50,9 @@ def check(
         report.findings += run_rules(paper, trace)
         report.not_checked += paper.not_checked
     report.not_checked += [*results.not_checked, *applied.not_checked]
+    report.lacks_evidence = bool(applied.not_checked)
     if not (results.tables or results.leaves) and any(n.status != "exempt" for n in report.numbers):
+        report.lacks_evidence = True
         cause = "the evidence holds no numbers" if inputs.evidence else "no evidence was given"
         reason = f"{cause}, so the paper was only checked against itself"
         report.not_checked.append(NotChecked(None, reason, "name the results with --evidence PATH"))

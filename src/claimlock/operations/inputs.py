@@ -7,6 +7,8 @@ from pathlib import Path
 from claimlock.core.errors import InputError
 from claimlock.core.project import SETTINGS, Project, find_project
 
+_MAIN_SUFFIXES = (".tex", ".typ", ".qmd")  # a Markdown file is too often only a README
+
 
 class NoManuscript(InputError):
     """None was named, and the project has none."""
@@ -31,6 +33,8 @@ def find_inputs(
     project = project or _project_of(named[0].resolve() if named else Path.cwd())
     if not named or [path.resolve() for path in named] == [project.root.resolve()]:
         named = _configured(project, "manuscript", "paper") or named
+    if not named and any(path.suffix in _MAIN_SUFFIXES for path in project.root.iterdir()):
+        named = [project.root]
     if not named:
         raise NoManuscript(
             "found no manuscript: there is no paper/ folder here, and none was named",

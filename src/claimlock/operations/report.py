@@ -26,9 +26,12 @@ class Report:
     baselined: list[Finding] = field(default_factory=list)  # known, and so not among `findings`
     holds: dict[Verdict, Hold] = field(default_factory=dict)  # the numbers that the lock knows
     lost: list[Entry] = field(default_factory=list)  # the lock's entries that fit no number
+    lacks_evidence: bool = False  # some results could not be compared with any, and have no finding
 
     @property
     def failed(self) -> bool:
+        if self.strict and self.lacks_evidence:
+            return True
         fatal = ("error", "warning") if self.strict else ("error",)
         return any(finding.severity in fatal for finding in self.findings)
 

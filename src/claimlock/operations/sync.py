@@ -8,7 +8,7 @@ from pathlib import Path
 
 from claimlock.checks.lock.recording import exchanged
 from claimlock.checks.lock.store import editing
-from claimlock.checks.rewriting import rewrite, why_not_rewritten
+from claimlock.checks.rewriting import NEVER_EVIDENCE, is_packed, rewrite, why_not_rewritten
 from claimlock.checks.trace import Verdict
 from claimlock.core import limits
 from claimlock.core.errors import InputError
@@ -18,7 +18,6 @@ from claimlock.operations.bind import renewed
 from claimlock.operations.check import Report, check
 
 SIGNIFICANCE = 0.05
-_DATA_SUFFIXES = (".csv", ".tsv", ".dat", ".json", ".jsonl", ".yaml", ".yml", ".toml")
 _P_VALUE = re.compile(r"\b[pq](?:[- ]values?)?(?: (?:of|is|was))? ?[=≈:]? ?$", re.IGNORECASE)
 
 
@@ -56,13 +55,10 @@ def plan_sync(report: Report, *, bound_only: bool = False) -> Plan:
         if verdict.status != "mismatch" or (bound_only and not bound):
             continue
         source = numeral.span.source
-        packed = source.encoding is None or not source.path.is_file()
-        plan.read_only |= packed
+        plan.read_only |= is_packed(source)
         obstacle = why_not_rewritten(verdict, hold)
-        if packed:
-            obstacle = obstacle or "Claimlock does not edit files inside a zip"
-        elif _is_evidence(source.path, report):
-            obstacle = "Claimlock never edits a result file"
+        if _is_evidence(source.path, report):
+            obstacle = NEVER_EVIDENCE
         elif len(readings[_place(numeral.span)]) > 1:
             obstacle = "the manuscripts that share it disagree about it"
         edit = None if obstacle else rewrite(numeral, verdict.expected or "")
@@ -102,8 +98,6 @@ def _place(span: Span) -> tuple[Path, int]:
 
 def _is_evidence(path: Path, report: Report) -> bool:
     path, evidence = path.resolve(), report.evidence
-    if path.suffix.lower() in _DATA_SUFFIXES:
-        return True
     # A table that a script writes into the results folder is a result too.
     manuscripts = [each.resolve() for each in report.inputs.manuscripts]
     for folder in (each.resolve() for each in report.inputs.evidence):

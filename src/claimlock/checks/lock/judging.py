@@ -101,7 +101,9 @@ def _by_value(
         detail = "the difference has changed its sign"
         return _overruled(tracer, entry, "reversed", "mismatch", found, detail)
     how = fit(numeral, found.value)
-    if how == "cut off" and before is not None and changed and numeral.agrees(before):
+    if how == "bound" and before == numeral.value and changed and numeral.step == 1:
+        how = None  # "over 5 runs" was an exact count, and so no bound
+    elif how == "cut off" and before is not None and changed and numeral.agrees(before):
         how = None  # the author rounds, and only the new result makes it look otherwise
     elif how is None and confirmed and tracer.status == "traced":
         how = "approximate"

@@ -132,8 +132,11 @@ def _rate(old: _View, new: _View) -> tuple[float, bool] | None:
     """How much `new` looks like what `old` has become, and whether that alone is convincing."""
     was, now = old.anchor, new.anchor
     rating = _rate_cell(old, new) if was.in_table and now.in_table else _rate_sentence(old, new)
-    if was.macro and was.macro == now.macro and (rating is None or old.slot == new.slot):
-        rating = (9.0, True)
+    if was.macro and was.macro == now.macro:
+        if (old.sentence, old.slot) == (new.sentence, new.slot):
+            rating = (11.0, True)
+        elif old.sentence != new.sentence:  # it is now judged at another of its uses
+            rating = rating or (5.0, old.written == new.written or not new.others)
     if rating is None:
         return None
     score, sure = rating

@@ -89,16 +89,23 @@ def editing(root: Path) -> Iterator[Lock]:
 
     name = text_hash(ascii(root.resolve()))[:24]
     try:
-        with FileLock(user_cache() / f"{name}.lock", timeout=_WAIT_SECONDS):
-            lock = read_lock(root)
-            before = _document(lock)
-            yield lock
-            if (after := _document(lock)) != before:
-                write_records(root / LOCK, FORMAT, _COMMENT, after)
+        turn = FileLock(user_cache() / f"{name}.lock").acquire(timeout=_WAIT_SECONDS)
     except Timeout as error:
         raise InputError(
             "another Claimlock is writing this file", file=root / LOCK, help="try again"
         ) from error
+    except OSError as error:
+        raise InputError(
+            f"cannot write to the cache folder: {error.strerror}",
+            file=user_cache(),
+            help="set CLAIMLOCK_CACHE to a folder that you can write to",
+        ) from error
+    with turn:
+        lock = read_lock(root)
+        before = _document(lock)
+        yield lock
+        if (after := _document(lock)) != before:
+            write_records(root / LOCK, FORMAT, _COMMENT, after)
 
 
 def _document(lock: Lock) -> dict[str, Any]:

@@ -27,6 +27,11 @@ _ABOVE = re.compile(
     rf"|exceed\w*)){_FILLER}",
     re.IGNORECASE,
 )
+_ACROSS = re.compile(
+    r"\b(?:averag\w+|means?|medians?|aggregated|pooled|summed|computed|measured|evaluated|tested"
+    r"|repeated|deviations?|errors?)\)? (?:over|under|within) $",
+    re.IGNORECASE,
+)
 _ABOUT = re.compile(
     rf"(?:[≈~]|\b(?:about|around|approx\w*\.?|roughly|nearly|almost|some|circa|ca\.)){_FILLER}",
     re.IGNORECASE,
@@ -51,6 +56,8 @@ def read_binding(binding: str, numeral: Numeral, evidence: Evidence) -> Candidat
 
 def relation(numeral: Numeral) -> Literal["<", ">", ""]:
     """Whether the words before the numeral make it an upper or a lower bound."""
+    if _ACROSS.search(numeral.before):  # "averaged over 5 seeds"
+        return ""
     below, above = _BELOW.search(numeral.before), _ABOVE.search(numeral.before)
     if below and above:  # "no more than" ends in "more than"
         return "<" if below.start() < above.start() else ">"
