@@ -11,7 +11,7 @@ from claimlock.core.units import Unit, parse_unit
 from claimlock.manuscript.text import Text
 
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺−", "0123456789-+-")
-_POWER = r"(?:\^\(?[-−+]?\d{1,3}\)?|[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3})"
+_POWER = r"(?:\^[-−+]?\d{1,3}|\^\([-−+]?\d{1,3}\)|[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3})"
 _DIGITS = re.compile(
     rf"""(?:10(?P<power>{_POWER})
     |(?P<mantissa>[1-9]\d{{0,2}}(?:,\d{{3}}(?!\d))+(?:\.\d+)?|\d+(?:\.\d+)?|(?<![\w.)\]])\.\d+)
@@ -63,6 +63,12 @@ class Numeral:
     @property
     def after(self) -> str:
         return self.text.plain[self.end : self.end + 80]
+
+    @property
+    def last_place(self) -> float:
+        """The step of the last digit that is no trailing zero of a whole number: 100 for 1,400."""
+        size = math.floor(math.log10(abs(self.value))) if self.value else -math.inf
+        return max(self.step, float(10.0 ** (size - self.digits + 1)))
 
     def agrees(self, value: float) -> bool:
         """Whether `value` rounds to this numeral. A tie may go either way."""

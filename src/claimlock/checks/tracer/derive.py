@@ -7,7 +7,7 @@ from itertools import permutations
 import numpy as np
 
 from claimlock.checks.tracer.facts import Facts
-from claimlock.checks.tracer.labels import Stat
+from claimlock.checks.tracer.labels import Stat, polarity
 from claimlock.checks.tracer.query import Odds, Option, Query
 from claimlock.checks.tracer.reading import Operation
 
@@ -34,21 +34,19 @@ def _apply(operation: Operation, a: float, b: float) -> float:
     return a / b - (operation == "change") if b else math.nan
 
 
-def _signed(query: Query, option: Option, operation: Operation, oriented: bool) -> Iterator[Option]:
+def _signed(facts: Facts, query: Query, option: Option, operation: Operation, oriented: bool) -> Iterator[Option]:
     """The option with the sign that the text gives it: a `cut of 30%` is a change of -30%."""
-    reading = query.reading
-    value = option.value
-    if not math.isfinite(value) or value == 0:
+    reading, value = query.reading, option.value
+    if not math.isfinite(value) or value == 0 or (operation == "share" and not 0 < value <= 100):
         return
     if operation == "ratio" and value < 1 <= reading.numeral.value:
         return
-    if operation == "share" and not 0 < value <= 100:
-        return
     if operation in ("difference", "change"):
         negative = reading.numeral.value < 0
-        if reading.direction and not negative and (value > 0) != (reading.direction > 0):
-            if not oriented:  # the same pair comes by in the other order
-                option = option._replace(chance=option.chance * 0.05)
+        said = -1 if negative else reading.direction or reading.merit * polarity(facts.measure(option.facts[0]))
+        if said * value < 0:
+            # Unless the text says which is the base, the same pair comes by in the other order.
+            option = option._replace(backwards=oriented, chance=option.chance * (1 if oriented else 0.05))
         if (value < 0) != negative:
             option = option._replace(value=-value, scale=-option.scale)
     yield option
@@ -64,14 +62,18 @@ def _of_siblings(facts: Facts, query: Query) -> Iterator[Option]:
             continue
         partners = _partners(facts, odds, query, fact)
         scales = odds.scales[facts.kind[fact]]
+        if percent and not facts.kinds[facts.kind[fact]].fraction:
+            scales = {1.0: 1.0} if 1.0 in scales and facts.values[fact] <= 100 else {}
         total = sum(scales.values())
         for partner, share in partners.items():
             names = set(facts.names[partner].tolist()) - set(facts.names[fact].tolist())
             own = set(facts.names[fact].tolist()) - set(facts.names[partner].tolist())
             # The thing after "than" is the base. With neither named so, either may be.
-            forward = 0.95 if names & query.references else 0.05 if own & query.references else 0.6
+            based = bool(names & query.references) - bool(own & query.references)
+            forward = (0.0, 0.6, 1.0)[based + 1]
             for a, b, order in ((fact, partner, forward), (partner, fact, 1 - forward)):
                 for operation, prior in operations.items():
+                    order = 0.5 if operation == "ratio" else order  # "times faster" turns it over
                     value = _apply(operation, float(facts.values[a]), float(facts.values[b]))
                     if operation in ("difference", "sum"):
                         usable = {scale: weight / total for scale, weight in scales.items()}
@@ -82,7 +84,7 @@ def _of_siblings(facts: Facts, query: Query) -> Iterator[Option]:
                         chance = float(odds.chances[fact]) * share * order * prior * weight
                         if chance > 1e-5:
                             option = Option(value * scale, chance, (a, b), formula, scale)
-                            yield from _signed(query, option, operation, forward != 0.6)
+                            yield from _signed(facts, query, option, operation, bool(based))
         if "difference" in operations or "sum" in operations:
             continue
         if "share" in operations and percent:
@@ -101,7 +103,7 @@ def _partners(facts: Facts, odds: Odds, query: Query, fact: int) -> dict[int, fl
         )
         found = np.exp(said * facts.gains[siblings, at]) / len(siblings)
         if slot.role == "measure" and "sum" not in query.reading.operations:
-            found *= 0.05
+            found *= 0.3 if query.reading.derived else 0.05
         for index in np.argsort(-found, kind="stable")[:_PARTNERS].tolist():
             weights[int(siblings[index])] = float(found[index])
     total = sum(weights.values())
@@ -126,6 +128,7 @@ def _of_neighbours(facts: Facts, query: Query) -> Iterator[Option]:
         (a, b)
         for a, b in permutations(query.operands, 2)
         if a.facts != b.facts
+ and (b.is_base or not a.is_base or "ratio" in reading.operations)
         and (
             facts.measure(a.facts[0]) == facts.measure(b.facts[0])
             or facts.stat[a.facts[0]] == facts.stat[b.facts[0]]
@@ -151,10 +154,10 @@ def _of_neighbours(facts: Facts, query: Query) -> Iterator[Option]:
                 formula = _FORMULAS[operation].format(a=left, b=right)
                 for scale, weight in scales.items():
                     chance = max(prior, 0.2) * weight * a.chance * b.chance / max(total, 0.5)
-                    chance *= 0.3 if rounded else 1.0
+                    chance *= 0.6 if rounded else 1.0
                     value = _apply(operation, x, y) * scale
                     option = Option(value, chance, a.facts + b.facts, formula, scale, step=-1.0)
-                    yield from _signed(query, option, operation, False)
+                    yield from _signed(facts, query, option, operation, b.is_base and not a.is_base)
 
 
 def _operand(option: Option, offset: int, rounded: bool) -> tuple[float, str]:

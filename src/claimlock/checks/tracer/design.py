@@ -45,6 +45,7 @@ class Key:
 @dataclass(frozen=True)
 class Design:
     identity: list[Key]  # the fewest columns that tell the rows apart, as far as any do
+    conditions: tuple[Key, ...]  # those of them that are varied, rather than repeated
     constants: list[Key]
     twins: list[
         tuple[Key, Key]
@@ -95,6 +96,7 @@ def find_design(table: Table) -> Design:
     conditions = tuple(key for key in identity if key not in repeats and key in factors)
     return Design(
         identity[:6],
+ conditions if unique else (),
         constants[:3],
         twins,
         unique and len(identity) <= 6,

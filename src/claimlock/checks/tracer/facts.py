@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
+from enum import IntEnum
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from claimlock.checks.trace import Place
-from claimlock.checks.tracer.labels import read_label
+from claimlock.checks.tracer.labels import Stat, read_label
 from claimlock.core.units import Unit
 from claimlock.evidence.model import Floats
 
@@ -22,6 +23,15 @@ Role = Literal["path", "row", "measure"]
 GAIN = {"path": 3.0, "row": 4.0, "measure": 5.0}
 # The share of that gain which a fact pays in advance, so that depth alone earns nothing.
 _EXPECTED = {"path": 0.1, "row": 0.4, "measure": 0.4}
+
+
+class Over(IntEnum):
+    """What a fact sums up. Papers give the mean of repeats unannounced, and announce the others."""
+
+    NOTHING = 0
+    REPEATS = 1
+    OBSERVATIONS = 2
+    CONDITIONS = 3
 
 
 class Kind(NamedTuple):
@@ -57,6 +67,7 @@ class Block:
     stats: Ints | int
     kinds: Ints | int
     origin: Callable[[int], Origin]
+    over: Over = Over.NOTHING
 
     def spread(self, part: Ints | int) -> Ints:
         return np.broadcast_to(part, self.values.shape)
@@ -92,7 +103,7 @@ class Facts:
         self.names = np.zeros((size, width), np.int32)
         self.gains = np.zeros((size, width), np.float32)
         self.base = np.empty(size, np.float32)
-        self.stat, self.kind, self.shape = (np.empty(size, np.int64) for _ in range(3))
+        self.stat, self.kind, self.shape, self.over = (np.empty(size, np.int64) for _ in range(4))
         self.nameable = np.array([bool(read_label(label)[1]) for label in self.labels])
         self.facets: list[set[Hashable]] = [set() for _ in self.labels]
         self.measures: set[int] = set()
@@ -108,7 +119,7 @@ class Facts:
 
     def _add(self, block: Block, part: slice) -> None:
         self.values[part], self.stat[part], self.kind[part] = block.values, block.stats, block.kinds
-        self.base[part] = np.log(block.prior)
+        self.base[part], self.over[part] = np.log(block.prior), block.over
         for at, slot in enumerate(block.slots):
             self.names[part, at] = slot.names
             gain = GAIN[slot.role] * np.where(np.greater(slot.choices, 1), 1.0, 0.5)
@@ -118,12 +129,20 @@ class Facts:
             self.base[part] -= _EXPECTED[slot.role] * gain * self.nameable[slot.names]
             names = [slot.names] if isinstance(slot.names, int) else set(slot.names.tolist())
             for name in names:
-                self.facets[name].add(slot.facet)
+                is_test = slot.role == "measure" and read_label(self.labels[name])[0] is Stat.P
+                self.facets[name].add((slot.facet, Stat.P) if is_test else slot.facet)
             if slot.role == "measure":
                 self.measures.update(names)
 
     def __len__(self) -> int:
         return len(self.values)
+
+    @cached_property
+    def classes(self) -> tuple[Ints, Floats]:
+        """Each fact's kind, statistic and `over` as one index; and each index's odds if unnamed."""
+        index = (self.kind * len(Stat) + self.stat) * len(Over) + self.over
+        odds = np.bincount(index, np.exp(self.base), len(self.kinds) * len(Stat) * len(Over))
+        return index, odds.astype(np.float64)
 
     @cached_property
     def _postings(self) -> tuple[Ints, NDArray[np.float32], Ints]:
@@ -141,6 +160,10 @@ class Facts:
             part = slice(bounds[name], bounds[name + 1])
             scores[facts[part]] += strength * gains[part]
         return scores
+
+    def having(self, name: int) -> Ints:
+        facts, _, bounds = self._postings
+        return facts[bounds[name] : bounds[name + 1]]
 
     def between(self, low: float, high: float) -> Ints:
         return self.order[self.sorted.searchsorted(low) : self.sorted.searchsorted(high, "right")]
@@ -170,13 +193,18 @@ class Facts:
         salts = np.random.default_rng(0).integers(1, 2**62, self.names.shape[1] + 2) | 1
         return salts, self.names @ salts[2:] + self.shape * salts[0] + self.stat * salts[1]
 
+    def series(self, fact: int, slot: int) -> int:
+        """A number that is the same for facts that are siblings in `slot`."""
+        salts, hashes = self._hashes
+        return int((hashes[fact : fact + 1] - self.names[fact : fact + 1, slot] * salts[slot + 2])[0])
+
     def siblings(self, fact: int, slot: int) -> Ints:
         """The facts that are labelled as this one is in every slot but one; itself among them."""
-        salts, hashes = self._hashes
         if slot not in self._by_slot:
+            salts, hashes = self._hashes
             keys = hashes - self.names[:, slot] * salts[slot + 2]
             order = np.argsort(keys, kind="stable")
             self._by_slot[slot] = keys[order], order
         keys, order = self._by_slot[slot]
-        key = (hashes[fact : fact + 1] - self.names[fact : fact + 1, slot] * salts[slot + 2])[0]
+        key = self.series(fact, slot)
         return order[keys.searchsorted(key) : keys.searchsorted(key, "right")]

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from claimlock.checks.trace import Place
-from claimlock.checks.tracer.facts import Block, Facts, Glossary, Origin, Slot
+from claimlock.checks.tracer.facts import Block, Facts, Glossary, Origin, Over, Slot
 from claimlock.checks.tracer.labels import Stat, is_replicate, read_label
 from claimlock.checks.tracer.summaries import OF_CONDITIONS, OF_REPEATS, summarise, summary_binding
 from claimlock.checks.tracer.table_facts import TableFacts, kind_of
@@ -209,7 +209,9 @@ def _summed_up(members: list[Block], names: np.ndarray, over: int, *, repeats: b
         for at, slot in enumerate(members[0].slots)
         if at != over
     ]
-    prior = np.bincount(ids, priors)[groups] * (1.0 if repeats else 0.05)
+    prior = np.bincount(ids, priors)[groups] * (1.0 if repeats else 0.3)
+    is_grid = all(float(f"{value:.2g}") == value for value in values[:50].tolist())
+    pooled = Over.REPEATS if repeats and not is_grid else Over.CONDITIONS
     shape = (members[0].shape, over, "across")
     stat_of = np.array(wanted)[which]
-    return Block(shape, slots, grid[which, groups], prior, stat_of, kinds[first[groups]], origin)
+    return Block(shape, slots, grid[which, groups], prior, stat_of, kinds[first[groups]], origin, pooled)

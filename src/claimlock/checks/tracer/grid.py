@@ -1,278 +1,134 @@
 """Traces a paper's table as a whole: cells that share a row or a header share labels too."""
 
+import math
 import re
 from collections import defaultdict
-from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from claimlock.checks.numerals import find_numerals
-from claimlock.checks.tracer.exempt import describes_setup, is_year, never_a_result
+from claimlock.checks.tracer.cells import Entry, Group, ask, read_entries
+from claimlock.checks.tracer.facts import Facts
 from claimlock.checks.tracer.judge import Outcome, judge
-from claimlock.checks.tracer.labels import Stat, read_label
 from claimlock.checks.tracer.names import Names
-from claimlock.checks.tracer.query import Query
-from claimlock.checks.tracer.reading import Reading, cues_in, read_numerals
+from claimlock.checks.tracer.query import Option
+from claimlock.checks.tracer.relations import relate
 from claimlock.checks.tracer.support import Votes, split, tally, votes_of
-from claimlock.core.units import parse_unit, unit_in_name
-from claimlock.manuscript.model import Cell, PaperTable
-from claimlock.manuscript.text import CITATION
+from claimlock.checks.tracer.words import FUNCTION_WORDS, split_words
+from claimlock.core.units import parse_unit
+from claimlock.manuscript.model import PaperTable
 
 _ROUNDS = 3
+_SURPRISE = 6.0  # log odds against chance, beyond those of picking one series out of all facts
 
 
-@dataclass(eq=False)
-class Entry:
-    """A number in a table."""
-
-    reading: Reading
-    row: int
-    column: int
-    part: int  # its position in its cell
-    stubs: tuple[str, ...] = ()
-    headers: tuple[str, ...] = ()
-    query: Query | None = None
-    excuse: str = ""
-    outcome: Outcome = field(default_factory=lambda: Outcome("exempt"))
-    votes: Votes = field(default_factory=dict)
-
-    @property
-    def groups(self) -> list[Hashable]:
-        """The sets of cells with which it may share labels."""
-        along_row = [("row", self.row), *(("stub", text) for text in self.stubs)]
-        down = [("column", self.column, self.part), *(("header", text) for text in self.headers)]
-        return [*along_row, *down, ("cell", self.row, self.column), ("table",)]
-
-
-def is_value(cell: Cell) -> bool:
-    """Whether a cell is mostly a number, rather than a name that holds one."""
-    plain = cell.text.plain
-    return bool(re.match(r"[\s(\[<>≤≥~≈+−–$€£-]*(?:[npN] ?[=<] ?)?\.?\d", plain)) and not re.search(
-        r"[A-Za-z]{3,}[ -][A-Za-z]{3,}|^\d+[-_][A-Za-z]", plain
-    )
-
-
-def read_entries(table: PaperTable) -> list[Entry]:
-    """Each number of the table, with the texts that head its row and its column."""
-    entries: list[Entry] = []
-    seen: set[Cell] = set()
-    body = table.rows[table.header_rows :]
-    carried: dict[int, str] = {}
-    band = ""
-    for row, cells in enumerate(table.rows):
-        in_body = row >= table.header_rows
-        filled = {cell for cell in cells if cell.text.plain.strip()}
-        if in_body and len(filled) == 1 and len(cells) > 2 and not any(map(is_value, filled)):
-            band = next(iter(filled)).text.plain  # a line that heads the rows below it
-        stubs = {}
-        for column, cell in enumerate(cells if in_body else ()):
-            text = cell.text.plain.strip()
-            if _is_stub(body, column) and (
-                text or all(is_stub in carried for is_stub in range(column + 1))
-            ):
-                carried[column] = text or carried[column]
-                stubs[column] = carried[column]
-        for column, cell in enumerate(cells):
-            if cell in seen:
-                continue
-            seen.add(cell)
-            headers = tuple(
-                dict.fromkeys(r[column].text.plain.strip() for r in table.rows[: table.header_rows])
-            )
-            texts = [band]
-            for at, text in stubs.items():
-                title = (
-                    table.rows[table.header_rows - 1][at].text.plain if table.header_rows else ""
-                )
-                texts += (
-                    [f"{title} {text}" if len(text) < 3 or text[0].isdigit() else text]
-                    if at != column
-                    else []
-                )
-            for part, reading in enumerate(read_numerals(find_numerals(cell.text))):
-                entry = Entry(
-                    reading,
-                    row,
-                    column,
-                    part,
-                    tuple(filter(None, texts)),
-                    tuple(filter(None, headers)),
-                )
-                if not in_body or column in stubs or (reading.numeral.spelled and not reading.unit):
-                    entry.excuse = "heading"
-                entries.append(entry)
-    return entries
-
-
-def _is_stub(body: tuple[tuple[Cell, ...], ...], column: int) -> bool:
-    cells = [row[column] for row in body if re.search(r"\w", row[column].text.plain)]
-    cells = [cell for cell in cells if cell.text.plain.strip().lower() not in ("n/a", "na")]
-    values = sum(map(is_value, cells))
-    if column == 0 and len(body[0]) > 1 and values == len(cells):
-        # A first column of round numbers is the setting that each row was run with.
-        return all(n.digits <= 2 or n.step >= 1 for cell in cells for n in find_numerals(cell.text))
-    return values * 2 < len(cells) or (column == 0 and values < len(cells))
-
-
-def trace_table(table: PaperTable, names: Names, lead: dict[int, float]) -> list[Entry]:
-    entries = read_entries(table)
-    around = {
-        name: 0.3 * strength
-        for name, strength in names.strengths(
-            " ".join(table.section[-1:]) + " " + table.label
-        ).items()
-    }
-    for source, weight in ((lead, 1.0), (names.strengths(table.caption), 0.55)):
-        for name, strength in source.items():
+def trace_table(table: PaperTable, names: Names) -> list[Entry]:
+    facts, entries = names.facts, read_entries(table)
+    around: Votes = {}
+    for text, weight in ((table.label, 0.35), (" ".join(table.section[-1:]), 0.3), (table.caption, 0.55)):
+        for name, strength in names.strengths(text).items():
             around[name] = max(around.get(name, 0.0), weight * strength)
     for entry in entries:
-        _ask(entry, table, names, around)
+        ask(entry, table, names, around)
     asked = [entry for entry in entries if entry.query]
-    for turn in range(_ROUNDS + 1):
-        supports = _supports(asked, names) if turn else [{} for _ in asked]
-        for entry, votes in zip(asked, supports, strict=True):
-            assert entry.query
+    for entry in asked:
+        _judge(entry, facts)
+    for entry, series in _find_series(asked, facts).items():
+        _judge(entry, facts, series=series)
+    for _ in range(_ROUNDS):
+        for entry, votes in zip(asked, _supports(asked), strict=True):
             support, stats = split(votes)
-            old = entry.query.support
-            if not turn or any(
-                abs(support.get(n, 0) - old.get(n, 0)) > 0.1 for n in {*support, *old}
-            ):
-                entry.query = replace(entry.query, support=support, stat_support=stats)
-                entry.outcome = judge(names.facts, entry.query)
-                entry.votes = votes_of(names.facts, entry.outcome)
+            old = entry.query.support if entry.query else {}
+            if any(abs(support.get(n, 0) - old.get(n, 0)) > 0.1 for n in {*support, *old}):
+                _judge(entry, facts, support=support, stat_support=stats)
+    _withdraw_doubtful(asked, names)
+    relate(asked, facts)
     return entries
 
 
-def _ask(entry: Entry, table: PaperTable, names: Names, around: dict[int, float]) -> None:
-    reading = entry.reading
-    macro = reading.numeral.text.piece_at(reading.numeral.end - 1).macro
-    entry.excuse = entry.excuse or never_a_result(reading)
-    if entry.excuse and not macro:
-        return
-    said: dict[int, float] = {}
-    for text in (*entry.stubs, *entry.headers, " ".join(entry.stubs), " ".join(entry.headers)):
-        for name, strength in names.strengths(text).items():
-            said[name] = max(said.get(name, 0.0), strength)
-    if macro and (own := names.strengths(macro)):
-        said = {name: strength * 0.45 for name, strength in said.items()} | own
-    titles = (*entry.headers[::-1], *entry.stubs[::-1])
-    if reading.unit is None and not (reading.head and reading.role == "share"):
-        units = (
-            unit_in_name(text) for text in titles if not re.search(r"\b[nN]o?\.?,? ?\(%\)", text)
-        )
-        reading.unit = next(filter(None, units), None)
-    elif reading.unit is None:
-        reading.unit = parse_unit("%")
-    declared = {read_label(text)[0] for text in titles}
-    if Stat.P in declared and reading.head is None and abs(reading.numeral.value) <= 1:
-        reading.role = "p"
-    cues = cues_in(" ".join(titles))
-    if reading.head:
-        reading.cues |= cues or cues_in(table.caption)
-        if (
-            Stat.SHARE in reading.cues
-            and any("%" in text for text in titles)
-            and not cues & {Stat.SD, Stat.SE}
-        ):
-            reading.role, reading.unit, reading.cues = "share", parse_unit("%"), set()
-    else:
-        central = cues & {Stat.MEAN, Stat.MEDIAN} or cues
-        reading.cues |= central or cues_in(table.caption) & {Stat.MEAN, Stat.MEDIAN}
-    cited = any(CITATION in cell.text.plain for cell in table.rows[entry.row])
-    if is_year(reading):
-        entry.excuse = "year"
-    elif cited:
-        entry.excuse = "a cited work's figure"
-    elif describes_setup(table.caption, table.section):
-        entry.excuse = "setting"
-    entry.query = Query(reading, said, around, in_table=True, cautious=bool(entry.excuse))
+def _judge(entry: Entry, facts: Facts, **known: object) -> None:
+    assert entry.query
+    entry.query = replace(entry.query, **known)  # type: ignore[arg-type]
+    entry.outcome = judge(facts, entry.query)
+    entry.votes = votes_of(facts, entry.outcome)
 
 
-def _supports(entries: list[Entry], names: Names) -> list[Votes]:
-    """For each cell, the labels on which the other cells of any of its groups agree."""
-    members: dict[Hashable, list[Entry]] = defaultdict(list)
+def _members(entries: list[Entry]) -> dict[Group, list[Entry]]:
+    members: dict[Group, list[Entry]] = defaultdict(list)
     for entry in entries:
         for group in entry.groups:
             members[group].append(entry)
-    totals = {
-        group: tally((_weight(entry), entry.votes) for entry in cells)
-        for group, cells in members.items()
-    }
+    return members
 
-    def agreed(group: Hashable, without: Entry | None) -> tuple[float, Votes]:
+
+def _find_series(entries: list[Entry], facts: Facts) -> dict[Entry, tuple[int, ...]]:
+    """Where the words fail, values alone may show that a row or column lists one series of facts."""
+    found: dict[Entry, tuple[int, ...]] = {}
+    lines = [line for group, line in _members(entries).items() if group[0] in ("column", "row")]
+    for line in sorted(lines, key=len, reverse=True):
+        if len(line) < 3 or sum(entry.outcome.status == "traced" for entry in line) > 0.7 * len(line):
+            continue
+        hits: dict[tuple[int, int, float], dict[Entry, Option]] = defaultdict(dict)
+        for entry in line:
+            for option in entry.outcome.equal:
+                for slot in range(len(facts.block(option.facts[0]).slots) * option.is_direct):
+                    hits[facts.series(option.facts[0], slot), slot, option.scale].setdefault(entry, option)
+        best: tuple[float, tuple[int, ...]] = (_SURPRISE + math.log(len(facts) + 1) / 2, ())
+        for (_, slot, _), options in hits.items():
+            distinct = {option.facts[0]: entry.reading.numeral for entry, option in options.items()}
+            if len(distinct) >= max(3, 0.55 * len(line)):
+                series = facts.siblings(next(iter(distinct)), slot)
+                spread = float(facts.values[series].std() * abs(next(iter(options.values())).scale))
+                odds = (len(series) * n.last_place / max(min(abs(n.value), 3 * spread), n.step) for n in distinct.values())
+                surprise = sum(-math.log(min(chance, 1.0)) for chance in odds)
+                favour = 0.1 * sum(math.log(option.chance) for option in options.values()) / len(options)
+                best = max(best, (surprise + favour, tuple(series.tolist())))
+        if best[1]:
+            found |= {entry: best[1] for entry in line if entry not in found}
+    return found
+
+
+def _supports(entries: list[Entry]) -> list[Votes]:
+    """For each cell, the labels on which the other cells of any of its groups agree."""
+    members = _members(entries)
+    heard = {group: [entry for entry in cells if _weight(entry)] for group, cells in members.items()}
+    totals = {group: tally((_weight(e), e.votes) for e in cells) for group, cells in heard.items()}
+
+    def agreed(group: Group, without: Entry | None = None) -> Votes:
         total, votes = totals[group]
-        own = _weight(without) if without else 0.0
+        own, mine = (_weight(without), without.votes) if without else (0.0, {})
         rest = total - own
-        if rest < 0.3:
-            return 0.0, {}
-        mine = without.votes if without else {}
-        return rest, {
-            n: share
-            for n, v in votes.items()
-            if (share := (v - own * mine.get(n, 0.0)) / rest) > 0.6
-        }
+        shares = ((n, (v - own * mine.get(n, 0.0)) / rest) for n, v in votes.items() if rest > 0.3)
+        return {name: share * rest / (rest + 0.2) for name, share in shares if share > 0.6}
 
+    whole = agreed(("table",)) if entries else {}
     supports = []
     for entry in entries:
         support: Votes = {}
-        for group in entry.groups:
-            weight, votes = agreed(group, entry)
-            mates = [mate for mate in members[group] if mate is not entry and _weight(mate) > 0.3]
-            if (
-                weight < 1.5
-                or len({(mate.row, mate.column) for mate in mates}) == 1
-                or _all_share(mates, entry)
-            ):
-                # A lone mate passes on only what its own other row or column does not explain.
-                foreign = [
-                    g
-                    for mate in mates[:1]
-                    for g in mate.groups
-                    if g not in entry.groups and g[0] != "cell"
-                ]  # type: ignore[index]
-                whole = agreed(("table",), None)[1]
-                explained = {
-                    n
-                    for g in foreign
-                    if len(members[g]) > 1
-                    for n in agreed(g, None)[1]
-                    if whole.get(n, 0) < 0.9
-                }
-                votes = {name: share for name, share in votes.items() if name not in explained}
-                if group[0] != "cell" and not any(len(members[g]) > 1 for g in foreign):  # type: ignore[index]
-                    votes = {}
+        own_groups = entry.groups
+        for group in own_groups:
+            votes = agreed(group, entry)
+            mates = [mate for mate in heard[group] if mate is not entry]
+            if mates and group[0] != "cell":
+                # Mates that all lie in another row, column or block pass on none of its labels.
+                theirs = [g for g in mates[0].groups if g not in own_groups and g[0] != "cell"]
+                for foreign in theirs:
+                    inside = set(heard[foreign])
+                    if sum(mate in inside for mate in mates) > 0.6 * len(mates):
+                        beyond = inside.difference(members[group])
+                        explained = tally((1 / len(beyond), e.votes) for e in beyond)[1] if beyond else votes
+                        votes = {n: s for n, s in votes.items() if explained.get(n, 0) < 0.6 or (whole.get(n, 0) > 0.85 and len(heard["table",]) > len(inside) + 1)}
             for name, share in votes.items():
-                if (
-                    name > 0
-                    or group[0] in ("column", "row")
-                    and (
-                        group[0] == "column"
-                        or not entry.part
-                        and len(members["cell", entry.row, entry.column]) == 1
-                    )
-                ):  # type: ignore[index]
-                    firm = share * weight / (weight + 0.2)
-                    support[name] = max(
-                        support.get(name, 0.0),
-                        firm * (0.7 if group == ("table",) and share < 0.9 else 1),
-                    )
+                if name > 0 or group[0] == "column" or (group[0] == "row" and len(members["cell", entry.row, entry.column]) == 1):
+                    support[name] = max(support.get(name, 0.0), share * (0.7 if group[0] == "table" and share < 0.9 else 1))
         supports.append(support)
-    _exclude_taken(entries, supports, names)
+    _exclude_taken(entries, supports)
     return supports
-
-
-def _all_share(mates: list[Entry], entry: Entry) -> bool:
-    """Whether the mates all lie in one row or column that is not the entry's."""
-    rows, columns = {mate.row for mate in mates}, {mate.column for mate in mates}
-    return (len(rows) == 1 and entry.row not in rows) or (
-        len(columns) == 1 and entry.column not in columns
-    )
 
 
 def _weight(entry: Entry) -> float:
     return entry.outcome.confidence if entry.outcome.confidence > 0.15 else 0.0
 
 
-def _exclude_taken(entries: list[Entry], supports: list[Votes], names: Names) -> None:
+def _exclude_taken(entries: list[Entry], supports: list[Votes]) -> None:
     """Down a column that gives each label once, a label that another row holds is not this row's."""
     columns: dict[tuple[int, int], list[int]] = defaultdict(list)
     for at, entry in enumerate(entries):
@@ -296,6 +152,42 @@ def _exclude_taken(entries: list[Entry], supports: list[Votes], names: Names) ->
                     and name not in supports[at]
                 ):
                     supports[at][name] = -0.8
+
+
+def _withdraw_doubtful(entries: list[Entry], names: Names) -> None:
+    """Takes back a mismatch whose cell may be about something that the evidence lacks."""
+    claims: dict[tuple[int, ...], set[tuple[int, int]]] = defaultdict(set)
+    for entry in entries:
+        if entry.outcome.status in ("traced", "mismatch") and entry.outcome.options[0].chance > 0.5:
+            claims[entry.outcome.options[0].facts].add((entry.row, entry.column))
+    traced = [entry for entry in entries if entry.outcome.status == "traced"]
+    rows, columns = {entry.row for entry in traced}, {entry.column for entry in traced}
+    for entry in entries:
+        outcome = entry.outcome
+        if outcome.status != "mismatch" or not entry.query:
+            continue
+        option = outcome.options[0]
+        own = set(names.facts.names[option.facts[0]].tolist())
+        row_fits = entry.row in rows or _is_explained(entry.stubs, own, names)
+        column_fits = entry.column in columns or _is_explained(entry.headers, own, names)
+        if len(claims[option.facts]) > 1 or not (option.facts[0] in entry.query.series or (row_fits and column_fits)):
+            entry.outcome = Outcome("ambiguous", "its row or column may not be in the evidence", outcome.options)
+
+
+def _is_explained(texts: tuple[str, ...], labels: set[int], names: Names) -> bool:
+    """Whether `labels` account for nearly all the words of a row's or column's last heading."""
+    if not texts:
+        return True
+    text = re.sub(r"\(.*?\)|\[.*?\]", "", texts[-1])
+    words = {at for at, word in enumerate(split_words(text)) if word.raw.lower() not in FUNCTION_WORDS and word.raw != "%"}
+    named = {at for naming in names.find(text) if naming.name in labels and naming.strength > 0.6 for at in naming.positions}
+    return len(words & named) >= 0.67 * len(words) or (len(words) == 2 and bool(named) and bool(re.search(r"(?i)model|method|score|mean|test", text)))
+
+
+def common_names(entries: list[Entry]) -> Votes:
+    """The labels that nearly all of a table's traced cells have."""
+    total, votes = tally((1.0, entry.votes) for entry in entries if entry.outcome.status == "traced")
+    return {name: count / total for name, count in votes.items() if name > 0 and total > 2 and count > 0.8 * total}
 
 
 def learn_aliases(entries: list[Entry], names: Names) -> None:

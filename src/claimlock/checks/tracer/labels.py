@@ -51,12 +51,15 @@ _EMPTY_WORDS = stems(
     "value val x y result data output summary stat statistic metric final overall csv json tsv info"
     " ci conf interval column unnamed"
 ) - {"val"}
+_FUNCTION_STEMS = frozenset(map(stem, FUNCTION_WORDS))
 _REPLICATE = re.compile(
     r"(?i)(random[ _]?)?(seed|fold|rep(licate|eat|etition)?|trial|split|run)s?[ _=.-]?(id|no|\d+)?"
 )
 _DIMENSIONS = {
     "s": stems("time runtime latency duration elapsed seconds wall age"),
-    "B": stems("size bytes memory mem ram storage"),
+    "B": stems("bytes memory mem ram storage"),
+    "count": stems("n num count number"),
+    "size": stems("size"),
 }
 _LOWER_IS_BETTER = stems(
     "error err loss time runtime latency duration cost rmse mse mae mape rms perplexity ppl wer cer"
@@ -88,10 +91,14 @@ def read_label(label: str) -> tuple[Stat, tuple[str, ...]]:
     left = [word for word in words if word not in _STAT_WORDS and word not in _EMPTY_WORDS]
     if declared:
         left = [word for word in left if word not in ("95", "standard")]
-    content = [word for word in left if word not in FUNCTION_WORDS]
     # `A` in `site A` is a name, though it is spelled like an article.
-    content += [stem(word.raw) for word in split_words(label) if word.raw == "A"]
+    capitals = {word.stem for word in split_words(label) if word.raw.isupper()}
+    content = [word for word in left if word not in _FUNCTION_STEMS or word in capitals]
     return stat, tuple(dict.fromkeys(content or left))
+
+
+def is_measure_word(word: str) -> bool:
+    return word in _LOWER_IS_BETTER or word in _HIGHER_IS_BETTER
 
 
 def is_replicate(label: str) -> bool:

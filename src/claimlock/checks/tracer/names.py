@@ -11,7 +11,8 @@ from claimlock.checks.tracer.labels import read_label
 from claimlock.checks.tracer.words import FUNCTION_WORDS, Word, split_words, stem, synonyms
 
 _MAX_NAMES_OF_A_WORD = 300  # a word in more labels than this picks out none of them
-_MIN_COVERAGE = 0.28
+_MIN_COVERAGE = 0.25
+_EQUALS = re.compile(r" ?(?:=|\([\d., ]+\) ?=)")
 
 
 class Naming(NamedTuple):
@@ -71,13 +72,15 @@ class Names:
         tokens = self._tokens(text)
         if not tokens or len(tokens) > 12:
             return
+        if len(tokens) < len([w for w in split_words(text) if w.stem in tokens]) == 2:
+            quality *= 0.6  # `sample_Sample` is more than the word "sample"
         forms = [(tokens, quality)]
         if len(tokens) > 1 and "=" not in text:
             raw = [word.raw for word in split_words(text)]
             initials = "".join(word[0] for word in raw if word.lower() not in FUNCTION_WORDS)
             if (joined := stem("".join(raw))) in self._paper:
                 forms.append(((joined,), quality))
-            if initials.isalpha() and initials.lower() in self._paper:
+            if initials.isalpha() and len(initials) > 1 and initials.lower() in self._paper:
                 forms.append(((initials.upper(),), quality * 0.8))
         if re.fullmatch(r".+=[-+\d.e]{4,}", text):  # a year or a size names itself
             forms.append((tokens[-1:], quality * 0.8))
@@ -95,7 +98,7 @@ class Names:
                 or nearest.startswith(token.lower())
                 or not self._paper.isdisjoint(synonyms().get(token, ()))
             )
-            self._weights[token] = max(self._shared[token], 1) ** -0.3 * (1.0 if sayable else 0.5)
+            self._weights[token] = max(self._shared[token], 1) ** -0.2 * (1.0 if sayable else 0.7)
         return self._weights[token]
 
     def _tokens_from(self, prefix: str) -> Iterator[str]:
@@ -119,9 +122,9 @@ class Names:
                 senses |= dict.fromkeys(self._tokens_from(text), 0.6)
             if len(text) > 1:
                 senses |= dict.fromkeys(synonyms().get(text, ()), 0.85)
-            if word.raw.removesuffix("s").isupper():
+            if len(text) > 1 and word.raw.removesuffix("s").isupper():
                 senses[text.upper()] = 1.0
-        if word.raw != "a":
+        if word.raw.isupper() or word.raw.lower() not in FUNCTION_WORDS:
             senses[text] = 1.0
         found = {token: quality for token, quality in senses.items() if token in self._having}
         return self._senses.setdefault(word.raw, found)
@@ -148,10 +151,12 @@ class Names:
     def find(self, text: str) -> list[Naming]:
         """Every naming in `text`, by position in `split_words(text)`."""
         if text not in self._found:
-            self._found[text] = self._settle(list(self._namings(split_words(text))))
+            self._found[text] = self._settle(list(self._namings(text)))
         return self._found[text]
 
-    def _namings(self, words: tuple[Word, ...]) -> Iterator[Naming]:
+    def _namings(self, text: str) -> Iterator[Naming]:
+        words = split_words(text)
+        symbols = {at for at, word in enumerate(words) if _EQUALS.match(text, word.end)}
         hits: dict[str, list[tuple[int, float]]] = defaultdict(list)
         for at, word in enumerate(words):
             if word.raw == "A" and at == 0 and len(words) > 2:
@@ -168,7 +173,7 @@ class Names:
             if sum(map(self._weight, present)) < _MIN_COVERAGE * total:
                 continue
             seeds = {at for token in present for at, _ in hits[token]}
-            found = {self._around(seed, spelling, present, hits, total) for seed in seeds}
+            found = {self._around(seed, spelling, present, hits, total, symbols) for seed in seeds}
             yield from (naming for naming in found if naming.strength >= _MIN_COVERAGE)
 
     def _around(
@@ -178,13 +183,14 @@ class Names:
         present: list[str],
         hits: dict[str, list[tuple[int, float]]],
         total: float,
+        symbols: set[int],
     ) -> Naming:
         reach = len(spelling.tokens) + 3
         nearest = {t: min(hits[t], key=lambda hit: abs(hit[0] - seed) - hit[1]) for t in present}
         taken = {token: hit for token, hit in nearest.items() if abs(hit[0] - seed) <= reach}
         if len(spelling.tokens) > 1:
             # A digit or a letter is part of a name only right beside the rest of it.
-            anchors = [at for token, (at, _) in taken.items() if _is_word(token)]
+            anchors = [at for token, (at, _) in taken.items() if _is_word(token) or at in symbols]
             taken = {
                 token: (at, quality)
                 for token, (at, quality) in taken.items()
@@ -201,6 +207,8 @@ class Names:
         coverage = (
             sum(self._weight(token) * quality for token, (_, quality) in taken.items()) / total
         )
+        if positions[-1] in symbols and spelling.tokens[-1] in taken and len(spelling.tokens[-1]) == 1:
+            coverage = max(coverage, 0.9)  # `d = 0.4` is all that a paper says of `cohens_d`
         gaps = positions[-1] - positions[0] + 1 - len(positions)
         if any(token[0].isdigit() and token not in taken for token in spelling.tokens):
             coverage *= 0.6
@@ -229,8 +237,10 @@ class Names:
                 if other.name == naming.name:
                     factor = 0.0 if other.strength > naming.strength else factor
                 elif self.facts.are_rivals(naming.name, other.name):
-                    if better or (longer and other.strength >= naming.strength - 0.12):
-                        factor = min(factor, 0.4)
+                    if longer and other.strength >= naming.strength - 0.12:
+                        factor = min(factor, 0.45)
+                    elif better:
+                        factor = min(factor, 0.85)
                 elif better and other.strength > 0.9:
                     factor = min(factor, 0.75)
             if naming.strength * factor >= 0.2:

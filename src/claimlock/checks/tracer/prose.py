@@ -21,7 +21,7 @@ _REACH = 14  # neighbours heard on each side
 _CARRIES_ON = re.compile(
     r"(?:It|Its|They|Their|This|These|That|The (?:same|gain|difference|effect))\b"
 )
-_UNIT_WORDS = {"s": "time", "B": "size"}
+_UNIT_WORDS = {"s": "time", "B": "size", "B/s": "throughput", "W": "capacity power"}
 
 
 @dataclass(eq=False)
@@ -40,43 +40,50 @@ class Item:
 class Surroundings:
     """The names in the text around each sentence."""
 
-    def __init__(self, paper: Paper, names: Names) -> None:
+    def __init__(self, paper: Paper, names: Names, tables: dict[str, Votes]) -> None:
+        self._tables = tables
         self.passages, self.names = paper.passages, names
         self._floats: dict[str, list[str]] = defaultdict(list)
         for passage in paper.passages:
             if passage.label:
                 self._floats[passage.label].append(passage.text.plain)
         for figure in paper.figures:
-            self._floats[figure.label].append(figure.name)
+            self._floats[figure.label].insert(0, figure.name)
 
     def at(self, index: int) -> dict[int, float]:
         passage = self.passages[index]
         texts = [(heading, 0.3) for heading in passage.section[-2:]]
+        floats = [(passage.label, 0.55)] if passage.label else []
         carries_on = bool(_CARRIES_ON.match(passage.text.plain))
-        for back, earlier in enumerate(self.passages[max(index - 4, 0) : index + 1][::-1]):
-            if earlier.paragraph != passage.paragraph:
-                break
-            leads = earlier.text.plain.endswith(":")
-            weight = 0.55 if leads or (back == 1 and carries_on) else 0.42 - 0.05 * back
-            texts += [(earlier.text.plain, weight)] if back else []
-            for piece in earlier.text.pieces:
-                if piece.key and earlier.text.plain[piece.at] == REFERENCE:
-                    for label in piece.key.split(","):
-                        texts += [
-                            (text, 0.36) for text in (label, *self._floats.get(label, ())[:3])
-                        ]
-        if passage.label:
-            texts += [(text, 0.4) for text in (passage.label, *self._floats[passage.label][:1])]
+        for back in range(-3, min(index, 8) + 1):
+            other = self.passages[min(index - back, len(self.passages) - 1)]
+            near = other.paragraph == passage.paragraph
+            if other.section != passage.section:
+                continue
+            if near and back > 0:
+                leads = other.text.plain.endswith(":") or (back == 1 and carries_on)
+                texts.append((other.text.plain, 0.55 if leads else max(0.42 - 0.05 * back, 0.25)))
+            weight = 0.38 if near and back >= 0 else 0.3
+            floats += [(other.label, weight)] if other.label else []
+            for piece in other.text.pieces:
+                if piece.key and other.text.plain[piece.at] == REFERENCE:
+                    floats += [(label, weight) for label in piece.key.split(",")]
         found: dict[int, float] = {}
+        for label, weight in floats:
+            texts += [(text, min(weight, 0.4)) for text in (label, *self._floats.get(label, ())[:3]) if text != passage.text.plain]
+            for name, share in self._tables.get(label, {}).items():
+                found[name] = max(found.get(name, 0.0), share * (weight + 0.1))
         for text, weight in texts:
             for name, strength in self.names.strengths(text).items():
                 found[name] = max(found.get(name, 0.0), strength * weight)
         return found
 
 
-def trace_prose(paper: Paper, names: Names) -> list[Item]:
-    surroundings = Surroundings(paper, names)
-    items = [item for at in range(len(paper.passages)) for item in _items(at, surroundings)]
+def trace_prose(paper: Paper, names: Names, tables: dict[str, Votes], only: set[int] | None = None) -> list[Item]:
+    """`tables` has, for each table's label, the names that all its cells trace to."""
+    surroundings = Surroundings(paper, names, tables)
+    wanted = range(len(paper.passages)) if only is None else sorted(only)
+    items = [item for at in wanted for item in _items(at, surroundings)]
     asked = [item for item in items if item.query]
     facts = names.facts
     for turn in range(_ROUNDS + 1):
@@ -137,8 +144,10 @@ def _items(at: int, surroundings: Surroundings) -> list[Item]:
             strengths = {name: strength * 0.45 for name, strength in strengths.items()} | own
             reading.cues = cues_in(" ".join(word.raw for word in split_words(macro)))
             reading.role, reading.head, reading.bound = "value", None, ""
-            reading.derived, reading.operations, said.qualified = False, {}, False
-        if reading.unit and (word := _UNIT_WORDS.get(reading.unit.dimension)):
+            reading.derived, reading.operations, reading.counts = False, {}, False
+            said.qualified, said.namings = max(own.values()) < 0.95, {}
+        timed = reading.derived and re.search(r"faster|slower|speed", passage.text.plain)
+        if word := _UNIT_WORDS.get("s" if timed else reading.unit.dimension if reading.unit else ""):
             for name, strength in names.strengths(word).items():
                 strengths[name] = min(strengths.get(name, 0.0) + 0.75 * strength, 1.0)
         cautious = said.qualified or reading.contrast or is_cited(passage) or is_year(reading)
@@ -146,7 +155,7 @@ def _items(at: int, surroundings: Surroundings) -> list[Item]:
             reading,
             strengths,
             around,
-            references=said.references,
+            references=said.references, namings=said.namings, foreign=said.foreign and not macro, listed=len(reading.peers) > 5,
             cautious=cautious or bool(item.excuse and not macro),
         )
     return items
@@ -187,6 +196,10 @@ def _with_neighbours(names: Names, items: list[Item], at: int) -> Query | None:
     for other in others:
         if other.reading is item.reading.head and other.outcome.status == "traced":
             support |= {n: s for n, s in split(other.votes)[0].items() if s > 0.5}
+    for other in others:
+        if other.at == item.at and other.outcome.status == "traced" and _are_bundled(item, other):
+            shared = split(other.votes)[0].items()
+            support |= {n: 0.85 for n, s in shared if s > 0.7 and n not in names.facts.measures}
     operands = [
         _as_operand(other, 1.0 if other.at == item.at else 0.3)
         for other in sorted(
@@ -211,5 +224,14 @@ def _with_neighbours(names: Names, items: list[Item], at: int) -> Query | None:
     return replace(item.query, support=support, stat_support=stats, operands=operands[:6])
 
 
+def _are_bundled(item: Item, other: Item) -> bool:
+    """Whether two numbers report one test, as in `b = 0.4, t(20) = 3.1, p = .005`."""
+    first, second = sorted((item.reading, other.reading), key=lambda reading: reading.start)
+    between = item.passage.text.plain[first.end : second.start]
+    symbol = r"[,;(] ?(?:\S+ )?[^\s,;=<>()]{1,12}(?:\([\d., ]+\))? ?[=<>≈] ?"
+    same = item.reading.role == other.reading.role == "p"
+    return not same and bool(re.fullmatch(rf"%? ?(?:{symbol}[-−]?[\d.]+%?)*{symbol}", between))
+
+
 def _as_operand(item: Item, chance: float) -> Option:
-    return item.outcome.options[0]._replace(chance=chance, step=item.reading.numeral.step)
+    return item.outcome.options[0]._replace(chance=chance, step=item.reading.numeral.step, is_base=item.reading.contrast)

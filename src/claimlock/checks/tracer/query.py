@@ -8,14 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from claimlock.checks.trace import Candidate
-from claimlock.checks.tracer.facts import Facts, Kind
+from claimlock.checks.tracer.facts import Facts, Kind, Over
 from claimlock.checks.tracer.labels import Stat
+from claimlock.checks.tracer.names import Naming
 from claimlock.checks.tracer.reading import Reading
 from claimlock.core.units import Unit
 from claimlock.evidence.model import Floats
 
-# The odds that a number is about nothing in the evidence; all facts together have odds of 1.
-_ODDS_OF_NOTHING = 1.0
+# The odds that a number is about nothing in the evidence, against all facts when none is named.
+_ODDS_OF_NOTHING = 3.0
+_IN_SERIES = 7.0  # log odds
 _RARE = 0.002
 
 _BY_ROLE = {
@@ -45,6 +47,10 @@ class Query:
     stat_support: dict[int, float] = field(default_factory=dict)
     references: set[int] = field(default_factory=set)
     operands: list["Option"] = field(default_factory=list)  # of numbers close by
+    namings: dict[int, Naming] = field(default_factory=dict)  # the words behind `said`, in prose
+    series: tuple[int, ...] = ()  # the facts that its table's row or column lists
+    foreign: bool = False  # the word beside it is a measure that the evidence does not have
+    listed: bool = False  # one of a run of values that no words tell apart
     in_table: bool = False
     cautious: bool = False  # it may well be about something that the evidence lacks
 
@@ -66,7 +72,9 @@ class Option(NamedTuple):
     facts: tuple[int, ...]
     formula: str = "{0}"  # over the facts' bindings
     scale: float = 1.0
-    step: float = 0.0  # of the numeral that gives it in the paper, if one does
+    step: float = 0.0  # of the numeral that gives it in the paper; -1 if worked out from such
+    backwards: bool = False  # a change of this size, in the direction opposite to the text's
+    is_base: bool = False  # as an operand: the text starts from it, as in "from 84 to 89"
 
     @property
     def is_direct(self) -> bool:
@@ -105,23 +113,21 @@ class Odds:
     def __init__(self, facts: Facts, query: Query, *, as_operand: bool = False) -> None:
         reading = query.reading
         self.salience = query.salience()
-        self.scales = [
-            _scales(
-                kind, reading.unit, reading.numeral.magnitude, query.in_table or reading.derived
-            )
-            if not (as_operand and "difference" not in reading.operations)
-            else {1.0: 1.0}
-            for kind in facts.kinds
-        ]
-        by_kind = np.array([sum(scales.values()) for scales in self.scales], np.float32)
-        if as_operand and reading.unit and reading.unit.dimension == "%":
-            by_kind[:] = 1
+        style = "bare" if query.in_table or reading.derived else "count" if reading.counts else ""
+        self.scales = [_scales(kind, reading.unit, reading.numeral.magnitude, style) for kind in facts.kinds]
+        self._by_kind = np.array([sum(scales.values()) for scales in self.scales])
+        unitless = reading.unit is None or reading.unit.dimension == "%"
+        by_kind = np.ones(len(facts.kinds)) if as_operand and unitless else self._by_kind
+        by_class = (by_kind[:, None, None] * _stat_odds(query, as_operand)).ravel()
+        classes, unnamed = facts.classes
         scores = facts.scores(self.salience)
-        peak = max(float(scores.max()), 0.0)
-        weights = np.exp(scores - peak) * _stat_odds(query, as_operand)[facts.stat]
-        weights *= by_kind[facts.kind]
-        self.chances: Floats = weights / (weights.sum() + _ODDS_OF_NOTHING * math.exp(-peak))
-        self._by_kind = by_kind
+        scores[list(query.series)] += _IN_SERIES
+        peak = float(scores.max())
+        weights = np.exp(scores - peak) * by_class.astype(np.float32)[classes]
+        nothing = _ODDS_OF_NOTHING * (float(unnamed @ by_class) + 0.01 * float(unnamed.sum())) * math.exp(-peak)
+        total = float(weights.sum()) + nothing
+        self.chances: Floats = weights / np.float32(total)
+        self.nothing = nothing / total
 
     def shares(self, scale: float) -> Floats:
         """For each kind of fact, how often it is printed at this scale."""
@@ -164,45 +170,55 @@ def _stat_odds(query: Query, as_operand: bool) -> Floats:
             odds[stat] = max(odds[stat], 0.1 * strength) * (1 + 10 * strength**2)
     if reading.numeral.step < 1 and reading.numeral.magnitude == 1 and not as_operand:
         odds[Stat.COUNT] *= _RARE
+    elif reading.counts or Stat.COUNT in cues:
+        odds[Stat.COUNT] = 4
+        odds[Stat.MEAN : Stat.SUM] *= 1 if cues & {Stat.MEAN, Stat.MEDIAN} else 0.1
     if reading.derived and not as_operand and reading.head is None:
         odds[: Stat.CHANGE] *= 0.1
         odds[Stat.CHANGE] = 3
-    return odds
+    by_over = np.repeat(odds[:, None], len(Over), axis=1)
+    announced = [*cues, *(stat for stat, strength in query.stat_support.items() if strength > 0.7)]
+    unannounced = [stat for stat in Stat if stat not in announced and not reading.head]
+    by_over[unannounced, Over.CONDITIONS] *= 0.04
+    return by_over
 
 
 _OTHER_BASES = {"s": (1e-3, 60.0, 3600.0), "B": (1e6, 2.0**20, 1e9, 2.0**30)}
 
 
 @cache
-def _scales(
-    kind: Kind, unit: Unit | None, magnitude: float, bare_percent: bool
-) -> dict[float, float]:
-    """The factors that may take a fact to the printed number, with the odds of each."""
+def _scales(kind: Kind, unit: Unit | None, magnitude: float, style: str) -> dict[float, float]:
+    """The factors that may take a fact to the printed number, with the odds of each.
+
+    In a `bare` style, as in a table, a unit or percent sign often goes unsaid.
+    """
     stored = kind.unit
-    if unit is None and stored is not None and stored.dimension == "%":
-        scales = {1.0: 1.0 if bare_percent else 0.5, 0.01: 0.1}
+    if unit is None and stored is not None:
+        scales = {1.0: {"bare": 1.0, "count": 0.01}.get(style, 0.3)}
+        scales |= {0.01: 0.1} if stored.dimension == "%" and style != "count" else {}
+    elif unit is None and style == "count":
+        scales = {1.0: 0.05 if kind.fraction else 2.0 if kind.hint == "count" else 1.0}
     elif unit is None:
-        scales = {1.0: 1.0} | (
-            {100.0: 0.4 if bare_percent else 0.1} if kind.fraction and not stored else {}
-        )
-        if not kind.fraction and not stored and not kind.hint:
+        scales = {1.0: 1.0}
+        if kind.fraction:
+            scales[100.0] = 0.4 if style else 0.1
+        elif not kind.hint:
             scales[0.01] = 0.01
     elif stored is not None:
         scales = {stored.factor / unit.factor: 2.0} if stored.dimension == unit.dimension else {}
         if not scales and unit.dimension.startswith(f"{stored.dimension}/"):
             scales = {1.0: 0.5}
     elif unit.dimension == "%":
-        scales = {1 / unit.factor: 1.0} if kind.fraction else {1.0: 0.3, 1 / unit.factor: 0.02}
-        if kind.hint in ("s", "B"):
-            scales = {scale: odds * 0.02 for scale, odds in scales.items()}
+        scales = {1 / unit.factor: 1.0} if kind.fraction else {1.0: 0.2, 1 / unit.factor: 0.02}
+        scales = {scale: odds * (0.02 if kind.hint else 1) for scale, odds in scales.items()}
     else:
         top = unit.dimension.partition("/")[0]
-        fit = 1.0 if kind.hint == unit.dimension else 0.02 if kind.hint else 0.4
+        fits = kind.hint == unit.dimension or (kind.hint == "size" and top in ("B", "m"))
+        fit = 1.0 if fits else 0.01 if kind.hint else 0.2
         scales = dict.fromkeys((1e3, 1e-3, 1e-6), 0.15 * fit) if top != "s" else {}
         scales |= {base / unit.factor: 0.05 * fit for base in _OTHER_BASES.get(top, ())}
         scales |= {1 / unit.factor: 0.4 * fit, 1.0: 0.5 * fit}
     if magnitude != 1:
-        scales = {s: odds * 0.2 for s, odds in scales.items()} | {
-            s / magnitude: o for s, o in scales.items()
-        }
+        scaled = {scale / magnitude: odds for scale, odds in scales.items()}
+        scales = {scale: odds * 0.2 for scale, odds in scales.items()} | scaled
     return {float(f"{scale:.15g}"): odds for scale, odds in scales.items()}

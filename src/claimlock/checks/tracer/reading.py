@@ -26,7 +26,9 @@ class Reading:
     operations: dict[Operation, float] = field(default_factory=dict)
     derived: bool = False  # the words say outright that it is a difference or a ratio
     direction: int = 0  # of a word such as "lower", which stands for the sign
+    merit: int = 0  # of a word such as "improves", whose sign depends on the measure
     contrast: bool = False  # about what the subject is set against: "from 84", "versus 84"
+    counts: bool = False  # a whole number before a plural
     peers: "list[Reading]" = field(default_factory=list)  # the list that it stands in
 
 
@@ -61,11 +63,13 @@ _ABOUT = _any(
     r"(?:[~≈∼]|\b(?:about|around|roughly|approx\w*\.?|nearly|almost|some|close to|ca\.)(?: an?)?) ?$"
 )
 _CONTRAST = _any(
-    r"(?:\bfrom|\bvs\.?|\bversus|\bagainst|\bthan|\bcompared (?:to|with)|\binstead of|\brelative to)"
+    r"(?:\bvs\.?|\bversus|\bagainst|\bthan|\bcompared (?:to|with)|\binstead of|\brelative to)"
     r"(?: (?:an?|the|only|just|about|average|mean|median|of)\b)* ?[~≈]?$"
 )
+_FROM = _any(r"\bfrom(?: (?:an?|the|only|just|about|average|mean|median|of)\b)* [~≈]?$")
+_NOUN = re.compile(r" (?!(?:and|or|to|for|in|on|with|at|as|vs|points)\b)(?:[A-Za-z-]+ ){0,2}?[A-Za-z]+s\b")
 _CUES = {
-    Stat.MEAN: r"means?|averag\w+|avg|M ?=",
+    Stat.MEAN: r"means?(?! that)|(?<!-)averag\w+|avg|M ?=",
     Stat.MEDIAN: r"medians?|Mdn",
     Stat.SUM: r"total\w*|sum\w{0,3}|combined|altogether|in all",
     Stat.MIN: r"min|minimum|lowest|smallest|shortest|as (?:low|few|little) as|worst",
@@ -77,9 +81,11 @@ _CUES = {
     Stat.COUNT: r"n ?=|number of|count",
 }
 _CUE = _any("|".join(rf"(?P<{stat.name}>\b(?:{words})(?![a-z]))" for stat, words in _CUES.items()))
-_UP = r"increas|gain|improv|higher|more|larger|greater|longer|rais|rise|rose|grow|grew|above|premium|overhead|boost|exceed"
-_DOWN = r"decreas|reduc|drop|lower|less|fewer|smaller|shorter|cut|declin|fall|fell|sav(?:e|ing)|below|diminish|shr[iau]nk|los[et]"
-_CHANGE = rf"(?:{_UP}|{_DOWN}|differ|gap|margin|chang|faster|slower|better|worse|outperform|beat|speed-?up|cheaper|ahead|behind|advantage|vari)"
+_UP = r"increas|higher|more|larger|greater|longer|rais|rise|rose|grow|grew|above|premium|overhead|boost|exceed"
+_DOWN = r"decreas|reduc|drop|lower|less|fewer|smaller|shorter|cut|declin|fall|fell|sav(?:e|ing)|below|diminish|shr[iau]nk"
+_BETTER = r"gain|improv|better|outperform|beat|ahead|advantage"
+_WORSE = r"worse|behind|los[et]|trail|degrad"
+_CHANGE = rf"(?:{_UP}|{_DOWN}|{_BETTER}|{_WORSE}|differ|gap|margin|chang|faster|slower|speed-?up|cheaper|varie[sd]|vary)"
 _CHANGE_BEFORE = _any(
     rf"\bby(?: \w+){{0,2}} ?[~≈+]?$|\b{_CHANGE}\w*(?:(?: in [\w -]{{1,40}})? (?:of|was|is))?(?: (?:up to|about|only|roughly|(?:less|more) than|an?))* ?[~≈(=:]? ?$|Δ\w* ?= ?$"
 )
@@ -93,7 +99,7 @@ _FACTOR = _any(r"\b(?:factor|ratio) of(?: about)? $")
 
 def read_numerals(numerals: list[Numeral]) -> list[Reading]:
     """A reading for each number of one sentence or cell."""
-    readings = [Reading(n, n.start, n.end, n.unit) for n in numerals]
+    readings = [Reading(n, n.start, n.end, n.unit or _hidden_percent(n)) for n in numerals]
     values = [r for r in readings if not _LEVEL.match(r.numeral.after)]
     _find_compounds(values)
     heads = [reading for reading in values if reading.head is None]
@@ -101,6 +107,12 @@ def read_numerals(numerals: list[Numeral]) -> list[Reading]:
     for reading in values:
         _read_words(reading, heads)
     return readings
+
+
+def _hidden_percent(numeral: Numeral) -> Unit | None:
+    """LaTeX takes a bare % for a comment, but the author meant a percentage."""
+    span = numeral.span
+    return parse_unit("%") if span.source.text[span.end : span.end + 1] == "%" else None
 
 
 def _between(left: Reading, right: Reading) -> str:
@@ -119,7 +131,7 @@ def _find_compounds(readings: list[Reading]) -> None:
         previous = readings[at - 1]
         head, gap = previous.head or previous, _between(previous, reading)
         following = readings[at + 1] if at + 1 < len(readings) else None
-        if previous.role in ("p", "freedom"):
+        if previous.role in ("p", "freedom") or re.fullmatch(r"(19|20)\d\d", previous.numeral.written):
             continue
         if _SPREAD.fullmatch(gap):
             _attach(reading, head, "spread")
@@ -181,14 +193,16 @@ def _unit_after_bracket(reading: Reading) -> Unit | None:
 def _find_lists(heads: list[Reading]) -> None:
     for left, right in pairwise(heads):
         gap = left.numeral.text.plain[left.end : right.start]
-        if left.role == right.role and _LISTS.fullmatch(gap) and gap != "/":
+        unlike = re.match(r" (?!and\b|or\b|vs\b|versus\b)[A-Za-z]", gap) and not left.unit
+        if left.role == right.role and _LISTS.fullmatch(gap) and gap != "/" and not unlike:
             left.peers = left.peers or [left]
             left.peers.append(right)
             right.peers = left.peers
         elif gap == " to " and re.search(r"(?i)\bfrom $", left.numeral.before):
             left.unit = left.unit or right.unit
     for reading in heads:
-        if reading.peers and reading.unit is None:
+        bare = re.match(r"[,;]| (?:and|or|vs|versus)\b| ?/", reading.numeral.text.plain[reading.end :])
+        if reading.peers and reading.unit is None and bare:
             reading.unit = reading.peers[-1].unit
 
 
@@ -210,7 +224,9 @@ def _read_words(reading: Reading, heads: list[Reading]) -> None:
     reading.contrast = not reading.bound.strip("~") and bool(
         _CONTRAST.search(plain[max(head.start - 50, 0) : head.start])
     )
+    reading.contrast |= bool(_FROM.search(lead) and re.search(r"\bto (?:\w+ )?[-−~≈]?\.?\d", rest))
     reading.contrast &= head.role == "value"
+    reading.counts = reading.numeral.step >= 1 and not reading.unit and bool(_NOUN.match(rest))
     if reading.head:
         inside = plain[head.numeral.end : reading.numeral.start]
         reading.cues |= cues_in(inside) or cues_in(lead + rest[:25])
@@ -219,7 +235,7 @@ def _read_words(reading: Reading, heads: list[Reading]) -> None:
     else:
         earlier = max((other.end for other in heads if other.end <= first.start), default=0)
         clause = plain[max(earlier, first.start - 160) : first.start]
-        near = list(_CUE.finditer(clause))[-2:]
+        near = list(_CUE.finditer(clause.rpartition(";")[2]))[-2:]
         near += [m for m in _CUE.finditer(re.split(r"[,;(\d]", rest)[0]) if m.start() < 25]
         found = {Stat[str(match.lastgroup)] for match in near}
         reading.cues |= found or cues_in(lead) & {Stat.MEAN, Stat.MEDIAN}
@@ -241,6 +257,8 @@ def _read_derivation(reading: Reading, lead: str, rest: str) -> None:
         and not re.search(_CHANGE, lead, re.IGNORECASE)
     ):
         before = None
+    if after and (re.match(r"\w*-", rest[after.end() :]) or (reading.counts and "than" not in rest)):
+        after = None
     reading.derived = bool(before or after or signed)
     nearby = lead[-70:] + " " + rest[:30]
     strength = 1.0 if reading.derived else 0.05 * bool(re.search(rf"(?i)\b{_CHANGE}", nearby))
@@ -271,7 +289,8 @@ def _read_derivation(reading: Reading, lead: str, rest: str) -> None:
     if Stat.SUM in reading.cues:
         reading.operations["sum"] = 0.3
     words = re.findall(
-        rf"(?i)\b(?:({_UP})|({_DOWN}))", after[0] if after else lead[-70:] if before else ""
+        rf"(?i)\b(?:({_UP})|({_DOWN})|({_BETTER})|({_WORSE}))", after[0] if after else lead[-70:] if before else ""
     )
     if words:
-        reading.direction = 1 if words[-1][0] else -1
+        up, down, better, worse = words[-1]
+        reading.direction, reading.merit = bool(up) - bool(down), bool(better) - bool(worse)

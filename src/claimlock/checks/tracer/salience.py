@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass, field
 
+from claimlock.checks.tracer.labels import is_measure_word
 from claimlock.checks.tracer.names import Names, Naming
 from claimlock.checks.tracer.reading import Reading
 from claimlock.checks.tracer.words import FUNCTION_WORDS, split_words, stems
@@ -32,7 +33,9 @@ class Said:
     """How plainly the words tie a number to each name, from 0 to 1."""
 
     strengths: dict[int, float] = field(default_factory=dict)
+    namings: dict[int, Naming] = field(default_factory=dict)
     references: set[int] = field(default_factory=set)  # the names after "than" or "compared with"
+    foreign: bool = False
     qualified: bool = False  # the clause narrows its subject in words that name no label
 
 
@@ -107,10 +110,19 @@ class Sentence:
             elif naming not in firm and any(order.get(other) == 1 for other in rivals):
                 weight *= 0.5
             strength = min(weight, 1.0) * naming.strength
-            said.strengths[naming.name] = max(said.strengths.get(naming.name, 0.0), strength)
+            if strength > said.strengths.get(naming.name, 0.0):
+                said.strengths[naming.name] = strength
+                said.namings[naming.name] = naming
             if naming in self._references and naming.strength > 0.6:
                 said.references.add(naming.name)
         said.qualified = self._is_qualified(reading)
+        named = {at for naming in self.namings for at in naming.positions}
+        beside = [at for at in (first - 1, first - 2, last + 1, last + 2) if 0 <= at < len(self.words)]
+        said.foreign = any(
+            at not in named and is_measure_word(self.words[at].stem)
+            and self._nearness(Naming(0, (at,), 1.0), first, last, reading) >= 1
+            for at in beside
+        )
         return said
 
     def _nearness(self, naming: Naming, first: int, last: int, reading: Reading) -> float:
@@ -127,6 +139,8 @@ class Sentence:
         if re.fullmatch(r"\)?(?:'s|’s)? ?(?:[(=:<>≈]|of|was|is|were)? ?", gap):
             return 1.0
         weight = 0.66 + 0.33 * math.exp((end - first) / 8)
+        if re.match(r"(?:\([\d., ]+\))? ?=", self.plain[self.words[end].end :]) and not reading.head:
+            weight *= 0.4  # it is another number's symbol
         if gap.count(")") > gap.count("("):
             weight *= 0.7
         return weight * (0.85 if ";" in gap else 1.0)
@@ -174,8 +188,9 @@ class Sentence:
         ]
         if start > first:
             return 0.6 if earlier else 1.0
-        if earlier and self._is_taken(naming, first):
-            return 0.6
+        own_phrase = re.match(r" ?[\w%/]* (?:for|on|in|with) ", self.plain[reading.end :])
+        if (earlier or (own_phrase and naming.name not in self.facts.measures)) and self._is_taken(naming, first):
+            return 0.55
         nearer = [other for other in earlier if other.positions[0] > start]
         joined = all(self._are_listed(naming, other) for other in nearer)
         return 1.0 if joined else 0.55

@@ -1,5 +1,6 @@
 """The facts of one result table: its cells, its groups' summaries, and its counts."""
 
+import math
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,7 @@ import numpy as np
 
 from claimlock.checks.trace import Place
 from claimlock.checks.tracer.design import Design, Key, find_design, group_ids
-from claimlock.checks.tracer.facts import Block, Glossary, Ints, Kind, Origin, Slot
+from claimlock.checks.tracer.facts import Block, Glossary, Ints, Kind, Origin, Over, Slot
 from claimlock.checks.tracer.labels import Stat, hinted_dimension, is_replicate, read_label
 from claimlock.checks.tracer.summaries import OF_CONDITIONS, OF_REPEATS, summarise, summary_binding
 from claimlock.core.units import parse_unit, unit_in_name
@@ -27,6 +28,12 @@ def kind_of(label: str, unit: str, values: Floats, context: str = "") -> Kind:
         fraction = not (np.abs(values[:100_000]) > 1).any()
     known = parse_unit(unit) if unit else unit_in_name(label)
     return Kind(known, fraction, hinted_dimension(label if read_label(label)[1] else context))
+
+
+def _is_round(key: Key) -> bool:
+    """Whether a column of numbers holds chosen settings, which label rows and are no results."""
+    levels = [level for level in key.levels[:50] if isinstance(level, float)]
+    return all(float(f"{x:.2g}") == x or math.log2(abs(x)).is_integer() for x in levels)
 
 
 @dataclass
@@ -69,12 +76,12 @@ class TableFacts:
             yield self._cells(0.2 if design.repeated else 0.9)
         if not summaries or not design.groupings:
             return
-        share = (0.8 if design.repeated else 0.1) / len(design.groupings) ** 0.5
+        share = 0.8 / len(design.groupings) ** 0.5
         for keys in design.groupings:
             ids, first = group_ids(keys, rows)
             if len(first) < rows:
                 yield from self._summaries(keys, ids, first, share)
-                yield from self._counts(keys, ids, first, share if design.repeated else 0.1)
+                yield from self._counts(keys, ids, first, share if design.repeated or not keys else 0.05)
         yield self._sizes()
 
     def _row_slots(self, keys: tuple[Key, ...] | list[Key], rows: Ints) -> list[Slot]:
@@ -104,6 +111,9 @@ class TableFacts:
     def _cells(self, share: float) -> Block:
         design = self.design
         grid = np.array([column.values for column in self.measures])
+        if len(self.measures) > 1 or len(design.identity) > 1:
+            keyed = [key.column for key in design.identity if _is_round(key)]
+            grid[[column in keyed for column in self.measures]] = np.nan
         columns, rows = np.nonzero(np.isfinite(grid))
         slots = self._row_slots(design.identity, rows)
         stats = self._stats[columns]
@@ -197,7 +207,14 @@ class TableFacts:
             np.array(wanted)[stats],
             self._kinds[columns],
             origin,
+            self._over(keys),
         )
+
+    def _over(self, keys: tuple[Key, ...]) -> Over:
+        pooled = [key for key in self.design.identity if key not in keys]
+        if not self.design.repeated or any(key in self.design.conditions for key in pooled):
+            return Over.CONDITIONS
+        return Over.REPEATS if any(is_replicate(key.name) for key in pooled) else Over.OBSERVATIONS
 
     def _counts(
         self, keys: tuple[Key, ...], ids: Ints, first: Ints, share: float

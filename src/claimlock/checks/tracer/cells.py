@@ -1,0 +1,160 @@
+"""Reads the numbers of a paper's table, each with the texts that head its row and its column."""
+
+import re
+from dataclasses import dataclass, field
+
+from claimlock.checks.numerals import find_numerals
+from claimlock.checks.tracer.exempt import describes_setup, is_year, never_a_result
+from claimlock.checks.tracer.judge import Outcome
+from claimlock.checks.tracer.labels import Stat, read_label
+from claimlock.checks.tracer.names import Names
+from claimlock.checks.tracer.query import Query
+from claimlock.checks.tracer.reading import Reading, cues_in, read_numerals
+from claimlock.checks.tracer.support import Votes
+from claimlock.core.units import parse_unit, unit_in_name
+from claimlock.manuscript.model import Cell, PaperTable
+from claimlock.manuscript.text import CITATION
+
+Group = tuple[str | int, ...]
+
+
+@dataclass(eq=False)
+class Entry:
+    """A number in a table."""
+
+    reading: Reading
+    row: int
+    column: int
+    part: int  # its position in its cell
+    stubs: tuple[str, ...] = ()
+    headers: tuple[str, ...] = ()
+    query: Query | None = None
+    excuse: str = ""
+    outcome: Outcome = field(default_factory=lambda: Outcome("exempt"))
+    votes: Votes = field(default_factory=dict)
+
+    @property
+    def groups(self) -> list[Group]:
+        """The sets of cells with which it may share labels."""
+        along_row: list[Group] = [("row", self.row), *(("stub", text) for text in self.stubs)]
+        down: list[Group] = [("column", self.column, self.part), *(("header", text) for text in self.headers)]
+        return [*along_row, *down, ("cell", self.row, self.column), ("table",)]
+
+
+def is_value(cell: Cell) -> bool:
+    """Whether a cell is mostly a number, rather than a name that holds one."""
+    plain = cell.text.plain
+    return bool(re.match(r"[\s(\[<>≤≥~≈+−–$€£-]*(?:[npN] ?[=<] ?)?\.?\d", plain)) and not re.search(
+        r"[A-Za-z]{3,}[ -][A-Za-z]{3,}|^\d+[-_][A-Za-z]", plain
+    )
+
+
+def read_entries(table: PaperTable) -> list[Entry]:
+    """Each number of the table, with the texts that head its row and its column."""
+    entries: list[Entry] = []
+    seen: set[Cell] = set()
+    body = table.rows[table.header_rows :]
+    carried: dict[int, str] = {}
+    band = ""
+    for row, cells in enumerate(table.rows):
+        in_body = row >= table.header_rows
+        filled = {cell for cell in cells if cell.text.plain.strip()}
+        if in_body and len(filled) == 1 and len(cells) > 2 and not any(map(is_value, filled)):
+            band = next(iter(filled)).text.plain  # a line that heads the rows below it
+        stubs = {}
+        for column, cell in enumerate(cells if in_body else ()):
+            text = cell.text.plain.strip()
+            if _is_stub(body, column) and (
+                text or all(is_stub in carried for is_stub in range(column + 1))
+            ):
+                carried[column] = text or carried[column]
+                stubs[column] = carried[column]
+        for column, cell in enumerate(cells):
+            if cell in seen:
+                continue
+            seen.add(cell)
+            headers = tuple(
+                dict.fromkeys(r[column].text.plain.strip() for r in table.rows[: table.header_rows])
+            )
+            texts = [band]
+            for at, text in stubs.items():
+                title = (
+                    table.rows[table.header_rows - 1][at].text.plain if table.header_rows else ""
+                )
+                texts += (
+                    [f"{title} {text}" if len(text) < 3 or text[0].isdigit() else text]
+                    if at != column
+                    else []
+                )
+            for part, reading in enumerate(read_numerals(find_numerals(cell.text))):
+                entry = Entry(
+                    reading,
+                    row,
+                    column,
+                    part,
+                    tuple(filter(None, texts)),
+                    tuple(filter(None, headers)),
+                )
+                if not in_body or column in stubs or (reading.numeral.spelled and not reading.unit):
+                    entry.excuse = "heading"
+                entries.append(entry)
+    return entries
+
+
+def _is_stub(body: tuple[tuple[Cell, ...], ...], column: int) -> bool:
+    cells = [row[column] for row in body if re.search(r"\w", row[column].text.plain)]
+    cells = [cell for cell in cells if cell.text.plain.strip().lower() not in ("n/a", "na")]
+    values = sum(map(is_value, cells))
+    if column == 0 and len(body[0]) > 1 and values == len(cells):
+        # A first column of round numbers is the setting that each row was run with.
+        return all(n.digits <= 2 or n.step >= 1 for cell in cells for n in find_numerals(cell.text))
+    return values * 2 < len(cells) or (column == 0 and values < len(cells))
+
+
+def ask(entry: Entry, table: PaperTable, names: Names, around: dict[int, float]) -> None:
+    reading = entry.reading
+    macro = reading.numeral.text.piece_at(reading.numeral.end - 1).macro
+    entry.excuse = entry.excuse or never_a_result(reading)
+    if entry.excuse and not macro:
+        return
+    said: dict[int, float] = {}
+    for text in (*entry.stubs, *entry.headers, " ".join(entry.stubs), " ".join(entry.headers)):
+        for name, strength in names.strengths(text).items():
+            said[name] = max(said.get(name, 0.0), strength)
+    if macro and (own := names.strengths(macro)):
+        said = {name: strength * 0.45 for name, strength in said.items()} | own
+    titles = (*entry.headers[::-1], *entry.stubs[::-1])
+    if reading.unit is None and not (reading.head and reading.role == "share"):
+        units = (
+            unit_in_name(text) for text in titles if not re.search(r"\b[nN]o?\.?,? ?\(%\)", text)
+        )
+        reading.unit = next(filter(None, units), None)
+    elif reading.unit is None:
+        reading.unit = parse_unit("%")
+    declared = {read_label(text)[0] for text in titles}
+    if Stat.P in declared and reading.head is None and abs(reading.numeral.value) <= 1:
+        reading.role = "p"
+    cues = cues_in(" ".join(titles))
+    if reading.head:
+        reading.cues |= cues or cues_in(table.caption)
+        if (
+            Stat.SHARE in reading.cues
+            and any("%" in text for text in titles)
+            and not cues & {Stat.SD, Stat.SE}
+        ):
+            reading.role, reading.unit, reading.cues = "share", parse_unit("%"), set()
+    else:
+        central = cues & {Stat.MEAN, Stat.MEDIAN} or cues
+        reading.cues |= central or cues_in(table.caption) & {Stat.MEAN, Stat.MEDIAN}
+    listed = len(reading.peers) > 2 or (reading.role in ("low", "high") and reading.head is None) or entry.part > 3
+    listed |= bool(macro) and max(names.strengths(macro).values(), default=1.0) < 0.95
+    cited = any(CITATION in cell.text.plain for cell in table.rows[entry.row])
+    if is_year(reading):
+        entry.excuse = "year"
+    elif cited:
+        entry.excuse = "a cited work's figure"
+    elif describes_setup(table.caption, table.section):
+        entry.excuse = "setting"
+    entry.query = Query(reading, said, around, in_table=True, cautious=bool(entry.excuse), listed=listed)
+
+

@@ -1,0 +1,139 @@
+"""The paper against itself: prose against its tables, and the abstract against the body."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from claimlock.checks.trace import Place
+from claimlock.checks.tracer.cells import Entry
+from claimlock.checks.tracer.facts import Block, Facts, Glossary, Kind, Origin, Slot
+from claimlock.checks.tracer.judge import is_slip
+from claimlock.checks.tracer.labels import Stat, hinted_dimension, read_label
+from claimlock.checks.tracer.names import Names
+from claimlock.checks.tracer.prose import Item, trace_prose
+from claimlock.checks.tracer.words import FUNCTION_WORDS, split_words
+from claimlock.manuscript.model import Paper, PaperTable
+
+_ROLE_STATS = {"spread": Stat.SD, "low": Stat.LOW, "high": Stat.HIGH, "p": Stat.P, "share": Stat.SHARE}
+_SUMMARY = re.compile(r"(?i)abstract|conclu|summary|highlights")
+_ALIKE = 0.45  # cosine of the words around two numbers
+_SAME = 0.75
+
+
+@dataclass(frozen=True)
+class Echo:
+    """A number in prose says again what the paper says elsewhere, or fails to."""
+
+    source: Item | Entry
+    scale: float  # takes the source's value to the number's
+    agrees: bool
+
+
+def table_echoes(
+    paper: Paper, tables: list[tuple[PaperTable, list[Entry]]], items: list[Item], vocabulary: set[str]
+) -> dict[Item, Echo]:
+    glossary = Glossary()
+    cells: list[Entry] = []
+    blocks = []
+    for index, (table, entries) in enumerate(tables):
+        values = [entry for entry in entries if entry.query and entry.excuse != "setting"]
+        if values:
+            cells += values
+            blocks.append(_block(index, table, values, glossary, 1 / len(tables)))
+    open_items = {(item.at, item.reading.numeral.start): item for item in items if _is_open(item)}
+    if not blocks or not open_items:
+        return {}
+    names = Names(Facts(blocks, glossary), vocabulary)
+    echoes = {}
+    for again in trace_prose(paper, names, {}, only={at for at, _ in open_items}):
+        item, outcome = open_items.get((again.at, again.reading.numeral.start)), again.outcome
+        if item and outcome.status in ("traced", "mismatch") and outcome.options[0].is_direct:
+            option = outcome.options[0]
+            source = cells[option.facts[0]]
+            rounded = abs(option.value - item.reading.numeral.value) <= source.reading.numeral.step * abs(option.scale) / 2
+            echoes[item] = Echo(source, option.scale, outcome.status == "traced" or rounded)
+    return echoes
+
+
+def _is_open(item: Item) -> bool:
+    numeral = item.reading.numeral
+    return item.outcome.status in ("unsupported", "ambiguous") and not item.excuse and not numeral.spelled
+
+
+def _block(index: int, table: PaperTable, entries: list[Entry], glossary: Glossary, prior: float) -> Block:
+    slots = []
+    for side in ("stubs", "headers"):
+        texts = [getattr(entry, side) for entry in entries]
+        for depth in range(min(max(map(len, texts)), 3), 0, -1):
+            names = np.array([glossary.name(text[-depth] if len(text) >= depth else "") for text in texts])
+            role = "measure" if (side, depth) == ("headers", 1) else "row"
+            slots.append(Slot((index, side, depth), role, names, float(len(set(names.tolist())))))  # type: ignore[arg-type]
+    largest: dict[int, float] = defaultdict(float)
+    for entry in entries:
+        largest[entry.column] = max(largest[entry.column], abs(entry.reading.numeral.value))
+    kinds = (
+        Kind(e.reading.unit, largest[e.column] <= 1, hinted_dimension(" ".join(e.headers))) for e in entries
+    )
+    stats = (_ROLE_STATS.get(e.reading.role) or read_label(" ".join(e.headers[-1:]))[0] for e in entries)
+    return Block(
+        index,
+        slots,
+        np.array([entry.reading.numeral.value for entry in entries], np.float64),
+        prior / len(entries),
+        np.array(list(stats)),
+        np.array([glossary.kind(kind) for kind in kinds]),
+        lambda _: Origin("", Place("", table.label)),
+    )
+
+
+def summary_echoes(items: list[Item], entries: list[Entry]) -> Iterator[tuple[Item, Echo]]:
+    """For each open number of the abstract or conclusion, the number in the body that it repeats."""
+    results = [item for item in items if item.query and (not item.excuse or item.outcome.status == "traced")]
+    summary = [item for item in results if _SUMMARY.search(" ".join(item.passage.section[:1]))]
+    in_summary = set(summary)
+    body = {item: _context(item) for item in results if item not in in_summary} if summary else {}
+    for item in filter(_is_open, summary):
+        numeral, context = item.reading.numeral, _context(item)
+        alike = [(_cosine(context, words), other) for other, words in body.items() if _same_sort(item, other)]
+        equal = [(score, other) for score, other in alike if numeral.agrees(other.reading.numeral.value)]
+        if numeral.digits < 2 or item.reading.bound or not alike:
+            continue
+        score, source = max(equal or alike, key=lambda pair: pair[0])
+        value = source.reading.numeral.value
+        if equal:
+            best = max(score for score, _ in alike)
+            if score >= _ALIKE and score > 0.9 * best:
+                yield item, Echo(source, 1.0, True)
+            continue
+        elsewhere = any(numeral.agrees(entry.reading.numeral.value * k) for entry in entries for k in (1, 100))
+        quoted = any(other.reading.numeral.agrees(value) for other in summary if other.passage is item.passage)
+        runner_up = max((s for s, other in alike if other.reading.numeral.value != value), default=0.0)
+        close = value != 0 and 0.5 < numeral.value / value < 2 and abs(value - numeral.value) > source.reading.numeral.step / 2
+        sure = score >= (_ALIKE if numeral.digits > 2 and is_slip(numeral, value) else _SAME)
+        if sure and close and score > 1.2 * runner_up and not elsewhere and not quoted:
+            yield item, Echo(source, 1.0, False)
+
+
+def _same_sort(item: Item, other: Item) -> bool:
+    one, two = item.reading, other.reading
+    units = [(r.unit.dimension, r.unit.factor) if r.unit else None for r in (one, two)]
+    return units[0] == units[1] and (one.role, one.derived, one.contrast) == (two.role, two.derived, two.contrast) and not two.bound
+
+
+def _context(item: Item) -> dict[str, float]:
+    words = split_words(item.passage.text.plain)
+    own = sum(word.start < item.reading.start for word in words)
+    weights: dict[str, float] = {}
+    for at, word in enumerate(words):
+        if not word.is_number and word.raw != "%" and word.raw.lower() not in FUNCTION_WORDS:
+            weights[word.stem] = max(weights.get(word.stem, 0.0), math.exp(-abs(at - own) / 7))
+    length = math.sqrt(sum(weight**2 for weight in weights.values()))
+    return {word: weight / length for word, weight in weights.items() if length}
+
+
+def _cosine(one: dict[str, float], other: dict[str, float]) -> float:
+    return sum(weight * other[word] for word, weight in one.items() if word in other)

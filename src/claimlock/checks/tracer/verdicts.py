@@ -1,0 +1,68 @@
+"""Turns the tracer's outcomes into the verdicts that users see."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from claimlock.checks.trace import Candidate, Place, Verdict
+from claimlock.checks.tracer.cells import Entry
+from claimlock.checks.tracer.echoes import Echo
+from claimlock.checks.tracer.facts import Facts
+from claimlock.checks.tracer.prose import Item
+from claimlock.manuscript.model import Paper, PaperTable, Passage
+
+_PRECEDENCE = ("mismatch", "traced", "ambiguous", "unsupported", "exempt")
+
+
+def verdict_of(number: Item | Entry, where: Passage | PaperTable, facts: Facts) -> Verdict:
+    outcome, numeral = number.outcome, number.reading.numeral
+    cell = (number.row, number.column) if isinstance(number, Entry) else None
+    # A setting that the evidence records under the same name is still worth a look.
+    recorded = outcome.named and outcome.status == "ambiguous" and number.excuse == "setting"
+    doubtful = outcome.status in ("ambiguous", "unsupported")
+    if number.query is None or (doubtful and number.excuse and not recorded):
+        return Verdict(numeral, where, "exempt", number.excuse or "small count", cell=cell)
+    candidates = tuple(option.candidate(facts) for option in outcome.options)
+    expected = numeral.render(candidates[0].value) if outcome.status == "mismatch" else None
+    weight = 0.1 * min(numeral.digits, 3) + 0.2 * outcome.named + 0.15 * outcome.suspect
+    weight += 0.25 * bool(re.search(r"(?i)abstract|conclu", " ".join(where.section)))
+    weight += 0.1 * (cell is None and not number.reading.bound)
+    return Verdict(
+        numeral, where, outcome.status, outcome.reason, candidates, expected, outcome.cut_off, weight, cell
+    )
+
+
+def with_echo(verdict: Verdict, echo: Echo, source: Verdict, root: Path) -> Verdict:
+    """The verdict on a number, given the one on the number that it repeats."""
+    numeral, span = verdict.numeral, source.numeral.span
+    place = "table" if source.cell else "body"
+    if source.status in ("traced", "mismatch") and source.candidates[0].binding:
+        known = source.candidates[0]
+        binding = known.binding if echo.scale == 1 else f"({known.binding}) * {echo.scale:.15g}"
+        known = replace(known, binding=binding, value=known.value * echo.scale)
+        if numeral.agrees(known.value):
+            return replace(verdict, status="traced", reason="", candidates=(known,))
+        if not echo.agrees or source.status == "mismatch":
+            return _mismatch(verdict, known, f"differs from the evidence for the paper's {place}")
+    if echo.agrees:
+        return replace(verdict, reason=f"repeats the paper's {place}", weight=verdict.weight / 2)
+    file = Path(os.path.relpath(span.source.path, root)).as_posix()
+    description = f"the paper's {place} has {source.numeral.written}, at {file}:{span.line}"
+    stated = Candidate("", source.numeral.value * echo.scale, (Place(file, f"line {span.line}"),), description)
+    return _mismatch(verdict, stated, f"differs from the paper's {place}")
+
+
+def _mismatch(verdict: Verdict, right: Candidate, reason: str) -> Verdict:
+    expected = verdict.numeral.render(right.value)
+    return replace(verdict, status="mismatch", reason=reason, candidates=(right,), expected=expected)
+
+
+def once_each(verdicts: list[Verdict], paper: Paper) -> list[Verdict]:
+    """One verdict for each numeral in the source, in the order of the files."""
+    order = {source: at for at, source in enumerate(paper.sources)}
+    kept: dict[tuple[int, int], Verdict] = {}
+    for verdict in sorted(verdicts, key=lambda verdict: _PRECEDENCE.index(verdict.status)):
+        span = verdict.numeral.span
+        kept.setdefault((order.setdefault(span.source, len(order)), span.start), verdict)
+    return [kept[place] for place in sorted(kept)]
