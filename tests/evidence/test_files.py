@@ -113,9 +113,17 @@ def test_size_limits(read, monkeypatch):
 
 
 def test_folders_are_read_in_order_and_other_files_quietly_left(read):
-    names = ["b/x.csv", "a/z.CSV", "a/y.csv", ".git/x.csv", "plot.png", "run.py", "LICENSE.txt"]
+    names = [
+        "b/x.csv",
+        "a/z.CSV",
+        "a/license.csv",
+        ".git/x.csv",
+        "plot.png",
+        "run.py",
+        "LICENSE.txt",
+    ]
     evidence = read(dict.fromkeys(names, "x\n1\n"))
-    assert [table.file for table in evidence.tables] == ["a/y.csv", "a/z.CSV", "b/x.csv"]
+    assert [table.file for table in evidence.tables] == ["a/license.csv", "a/z.CSV", "b/x.csv"]
     assert evidence.not_checked == []
 
 

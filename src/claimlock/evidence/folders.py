@@ -11,7 +11,7 @@ from claimlock.core.findings import NotChecked
 
 _TOOL_FOLDERS = ("__pycache__", "__MACOSX", "node_modules", "site-packages")
 _NO_RESULTS = re.compile(
-    r"[.~].*|(?:licen[cs]e|copying|readme|changelog|requirements|constraints|cmakelists)\b.*"
+    r"[.~].*|(?:licen[cs]e|copying|readme|changelog|requirements|constraints|cmakelists)\b.*\.txt"
     r"|(?:claimlock|pyproject|cargo|pixi|project|manifest)\.toml"
     r"|(?:environment|conda|conda-environment|python_env|mkdocs|_quarto|docker-compose)\.ya?ml"
     r"|(?:package|package-lock|tsconfig|tokenizer|vocab|wandb-metadata|ro-crate-metadata)\.json"
