@@ -58,6 +58,7 @@ def typeset(job: Job, document: Node, notice: str) -> bytes:
                 maths,
                 r"correct it, or define its commands with \newcommand; a dollar sign is \$",
             )
+        code = re.sub(r"(?<=[\d%]) ± (?=\d)", "\u00a0±\u00a0", code)
         return compile_typst(job, _with_current_symbols(code), folder, originals, notice)
 
 

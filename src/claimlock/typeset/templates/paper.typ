@@ -6,6 +6,11 @@
   set math.equation(numbering: "(1)")
   body
 }
+#let balanced(body) = layout(room => {
+  let height(width) = measure(body, width: width).height
+  let widths = range(50, 101, step: 2).map(share => room.width * (share / 100))
+  block(width: widths.find(width => height(width) <= height(room.width)), body)
+})
 #let fitted(size, floats, body) = {
   show table: set text(size: size)
   set figure(placement: if floats { auto } else { none })
@@ -68,7 +73,7 @@ $if(title)$
 #place(top + center, float: true, clearance: 22pt, block(width: 100%, {
   set par(justify: false, first-line-indent: 0pt)
   v(8pt)
-  block(text(size: 18pt, weight: "bold", hyphenate: false)[$title$])
+  balanced(text(size: 18pt, weight: "bold", hyphenate: false)[$title$])
 $if(subtitle)$
   block(above: 12pt, text(size: 13pt)[$subtitle$])
 $endif$
