@@ -18,7 +18,6 @@ from claimlock.manuscript.sentences import sentence_bounds
 from claimlock.manuscript.text import CITATION, REFERENCE
 
 _PICTURES = ("", ".pdf", ".png", ".jpg", ".jpeg", ".eps", ".svg", ".ps", ".PDF", ".PNG", ".JPG")
-_BUDGET_HELP = "look for a macro or file that multiplies itself"
 
 
 @dataclass(slots=True)
@@ -79,7 +78,7 @@ class Builder:
         whole = kind in ("heading", "equation", "code", "front")
         for start, end in [(0, len(text.plain))] if whole else sentence_bounds(text.plain):
             sentence = text.slice(start, end)
-            if re.search(r"[^\s\ue002]", sentence.plain):
+            if re.search(r"[\w?\ue000\ue001]", sentence.plain):
                 self.paper.passages.append(Passage(sentence, kind, section, self.paragraph, label))
             while notes and notes[-1][0] <= end:
                 self.emit(notes.pop()[1], "front" if kind == "front" else "footnote", label)
@@ -198,5 +197,6 @@ class Builder:
         """Count text that the manuscript generates, rather than holds, against the limit."""
         self._spent += characters
         if self._spent > limits.MACRO_EXPANSION_CHARACTERS:
-            what = f"macros and includes expand past the limit of {limits.MACRO_EXPANSION_CHARACTERS:,}"
-            raise refuse(f"{what} characters", span, _BUDGET_HELP)
+            limit = f"{limits.MACRO_EXPANSION_CHARACTERS:,} characters"
+            help = "look for a macro or file that multiplies itself"
+            raise refuse(f"macros and includes expand past the limit of {limit}", span, help)

@@ -52,6 +52,9 @@ class Flow:
             self._held.notes.append(run)
         elif not self.in_references:
             self.settle()
+            if re.match(r"(?:Abstract|ABSTRACT)(?:[.:—]| [A-Z–-])", plain):
+                self._close_title_page()
+                self.builder.enter_abstract()
             self.builder.new_paragraph()
             if continues:
                 self.builder.resume_lead_in()

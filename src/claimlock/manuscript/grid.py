@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from claimlock.core.spans import Span
 from claimlock.manuscript.model import Cell
@@ -83,7 +84,7 @@ def _header_rows(rows: Sequence[Sequence[Cell]], rules: Sequence[int]) -> int:
         return sum(is_value(cell.text.plain) for cell in row[1:])
 
     def groups(row: Sequence[Cell]) -> bool:
-        pairs = zip(row, row[1:], strict=False)
+        pairs = pairwise(row)
         return any(left is right and left.text.plain for left, right in pairs)
 
     def is_banner(row: Sequence[Cell]) -> bool:

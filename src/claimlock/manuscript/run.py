@@ -107,7 +107,12 @@ class Run:
     def superscript(self, inner: "Run", span: Span) -> None:
         plain = inner.plain
         follows_number = self.last.isdigit() or self.last == "%"
-        if plain in ("∘", "°"):
+        if re.fullmatch(r"[-−+] \d+", plain):
+            text = inner.text()
+            self.mark("^", span)
+            self.append(text.slice(0, 1))
+            self.append(text.slice(2, len(plain)))
+        elif plain in ("∘", "°"):
             self.mark("°", span)
         elif re.fullmatch(r"[*†‡§¶′®™\ue000-\ue002, ]*|st|nd|rd|th|±.*", plain):
             self.extend(inner)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 _STOP = re.compile(r"""[.!?]["'”’)\]]*[\ue000\ue002]* """)
 _BRACKETS = re.compile(r"\((?:[^()]|\([^()]{0,200}\)){0,500}\)|\[[^\[\]]{0,300}\]")
+_OPENER = re.compile(r"(?:The|This|These|That|We|Our|It|In|For|As|To|If|Then|Thus|However)\b")
 _WORD = re.compile(r"[\w.]*$")
 _NEVER_LAST = frozenset(
     """eq eqs eqn eqns fig figs tab tabs tbl sec secs sect ch chap app appx alg thm lem def prop
@@ -48,7 +49,7 @@ def _ends_sentence(plain: str, start: int, stop: re.Match[str]) -> bool:
         named = re.search(r"(?:\d|°|[a-z]{3}) ?.$", before) and not re.search(
             r"\b(?:and|by|from|with) .$", before
         )
-        return bool(named) and following.isupper()
+        return bool(named and following.isupper()) or bool(_OPENER.match(plain, stop.end()))
     if word.lower() in _SOMETIMES_LAST or re.fullmatch(r"(?:[^\W\d]\.)*[^\W\d]|.*\.", word):
         return following.isupper()
     return not (following.islower() and word.isalpha() and len(word) < 4)

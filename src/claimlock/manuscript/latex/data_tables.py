@@ -7,7 +7,8 @@ from claimlock.manuscript.delimited import fields
 from claimlock.manuscript.grid import Slot, lay_out
 from claimlock.manuscript.latex.definitions import each, settings
 from claimlock.manuscript.latex.engine import Command, Engine
-from claimlock.manuscript.latex.tables import add_grid, open_float
+from claimlock.manuscript.latex.floats import open_float
+from claimlock.manuscript.latex.tables import add_grid
 from claimlock.manuscript.latex.tokens import Token, spelled, tokenize
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "colon": ":"}

@@ -25,11 +25,11 @@ def _define(engine: Engine, token: Token, name: str, macro: Macro) -> None:
     if provided and (name in engine.memory.macros or name in SYMBOLS):
         return
     # A body built on LaTeX's internals cannot be followed; its arguments are still read as text.
-    if any(t.kind == "command" and "@" in t.text and len(t.text) > 2 for t in macro.body):
-        if "@name" not in spelled(macro.body):
-            engine.memory.macros.pop(name, None)
-            return
-    engine.memory.macros[name] = macro
+    internals = (t.text for t in macro.body if t.kind == "command" and "@" in t.text)
+    if any(internal not in ("\\@", "\\@namedef", "\\@nameuse") for internal in internals):
+        engine.memory.macros.pop(name, None)
+    else:
+        engine.memory.macros[name] = macro
 
 
 def _name(engine: Engine) -> str:
@@ -189,7 +189,7 @@ def _term(engine: Engine, token: Token) -> None:
     engine.builder.spend(40 * (len(short) + len(long)), token.span)
     name = token.text[1:].lower()
     wants_long = long and re.search(r"long|full|^ac[lf]p?$", name)
-    engine.put(engine.capture(long if wants_long else short).plain, token)
+    engine.group(typed_in(spelled(typed), long if wants_long else short))
     if name.endswith(("pl", "p")):
         engine.put("s", token)
 

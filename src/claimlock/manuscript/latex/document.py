@@ -1,11 +1,12 @@
 """Reads a LaTeX manuscript."""
 
-from claimlock.core.spans import Source
+from claimlock.core.spans import Source, Span
 from claimlock.manuscript.builder import Builder
 from claimlock.manuscript.latex import (
     conditionals,
     data_tables,
     definitions,
+    floats,
     includes,
     inline,
     siunitx,
@@ -20,6 +21,7 @@ def new_engine(builder: Builder) -> Engine:
     commands = {
         **data_tables.COMMANDS,
         **definitions.COMMANDS,
+        **floats.COMMANDS,
         **includes.COMMANDS,
         **inline.COMMANDS,
         **siunitx.COMMANDS,
@@ -42,7 +44,7 @@ def read(source: Source, builder: Builder) -> None:
     engine.flush()
     if engine.preamble:
         builder.skip(
-            tokenize(source)[0].span,
+            Span(source, 0, 0),
             "the document has no \\begin{document}, so none of it was read",
             "name the main file",
         )

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from claimlock.core import limits
 from claimlock.core.spans import Span
 from claimlock.manuscript.builder import Builder, Float, check_nesting, refuse
+from claimlock.manuscript.grid import Slot
 from claimlock.manuscript.latex.macros import Macro
 from claimlock.manuscript.latex.symbols import ACCENTS, LAYOUT, LIGATURES, SYMBOLS
 from claimlock.manuscript.latex.tokens import Stream, Token, spelled, tokenize
@@ -40,6 +40,18 @@ class Scope:
     bold: bool
     maths: bool
     close: Closer | None = None
+
+
+@dataclass(slots=True)
+class Tabular:
+    """A table that is open."""
+
+    depth: int  # of the scopes, inside it
+    columns: list[tuple[str, bool]]  # each one's type, and whether it is bold
+    rows: list[list[Slot]] = field(default_factory=lambda: [[Slot()]])
+    rules: list[int] = field(default_factory=list)
+    head: int | None = None
+    kept: int = 0  # rows before the repeated head or foot of a long table
 
 
 @dataclass(slots=True)
@@ -74,7 +86,7 @@ class Engine(Stream):
         self.lists = 0
         self.scopes: list[Scope] = []
         self.floats: list[Float] = []
-        self.tables: list[Any] = []  # the open tabulars, which `tables.py` keeps
+        self.tables: list[Tabular] = []
         self.folders: list[Path] = [builder.home]
         self._expansions: list[int] = []  # the stack's height under each macro being read
         self._depth = 0
@@ -253,11 +265,7 @@ class Engine(Stream):
         elif name in self.commands:
             self.commands[name](self, token)
         elif name in SYMBOLS:
-            if self.maths and SYMBOLS[name] == name and self.out.last.isalnum():
-                self.put(" ", token)
-            self.put(SYMBOLS[name], token)
-            if self.maths and SYMBOLS[name] == name and not self.next_is("_"):
-                self.put(" ", token)
+            self._symbol(token, SYMBOLS[name])
         elif name in LAYOUT:
             self.skip(LAYOUT[name])
             if name in ("left", "right"):
@@ -269,6 +277,16 @@ class Engine(Stream):
             )
         else:
             self._unknown(token)
+
+    def _symbol(self, token: Token, symbol: str) -> None:
+        is_operator = self.maths and symbol == token.text[1:]
+        if is_operator and self.out.last.isalnum():
+            self.put(" ", token)
+        self.put(symbol, token)
+        if is_operator and not self.next_is("_"):
+            self.put(" ", token)
+        elif symbol in "μµ°−€£ßøåæł" and token.text[-1].isalpha():
+            self.take(r" (?=\w)")  # TeX drops it, and `\mu s` is one unit
 
     def _unknown(self, token: Token) -> None:
         name = token.text[1:]

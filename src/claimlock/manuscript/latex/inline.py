@@ -149,8 +149,8 @@ def _drop_cap(engine: Engine, _: Token) -> None:
     engine.group(engine.argument() + engine.argument())
 
 
-def _chemical(engine: Engine, token: Token) -> None:
-    engine.put(re.sub(r"[_{}$]", "", engine.capture(engine.argument()).plain), token)
+def _chemical(engine: Engine, _: Token) -> None:
+    engine.group([part for part in engine.argument() if part.kind != "_"], maths=False)
 
 
 def _percent(engine: Engine, token: Token) -> None:

@@ -1,9 +1,8 @@
-"""Sections, title matter, lists, displays, floats and the other environments."""
+"""Sections, title matter, lists, displays and the other environments."""
 
 import re
 
-from claimlock.manuscript.builder import Float
-from claimlock.manuscript.latex import tables
+from claimlock.manuscript.latex import floats, tables
 from claimlock.manuscript.latex.definitions import each, settings
 from claimlock.manuscript.latex.engine import Closer, Command, Engine, Environment
 from claimlock.manuscript.latex.symbols import ENVIRONMENT_LAYOUT
@@ -31,12 +30,6 @@ _BACK = {
     "institutionalreview": "Ethics",
     "informedconsent": "Consent",
     "abbreviations": "Abbreviations",
-}
-_FLOATS = {
-    **dict.fromkeys("figure table sidewaystable sidewaysfigure algorithm listing".split(), "o"),
-    **dict.fromkeys("SCfigure SCtable teaserfigure marginfigure margintable".split(), "oo"),
-    **dict.fromkeys("wrapfigure wraptable".split(), "omom"),
-    **dict.fromkeys("subfigure subtable".split(), "ooom"),
 }
 
 
@@ -161,69 +154,6 @@ def _item(engine: Engine, token: Token) -> None:
         engine.put(" ", token)
 
 
-def _float(engine: Engine, _: Token, name: str) -> Closer | None:
-    engine.skip(_FLOATS.get(name.rstrip("*"), "ooom"))
-    if name == "minipage" and (engine.inline or not engine.floats):
-        return None
-    close = tables.open_float(engine)
-    if not name.startswith("algorithm"):
-        return close
-
-    def close_algorithm() -> None:
-        engine.flush()
-        steps, engine.floats[-1].notes = engine.floats[-1].notes, []
-        close()
-        for step in steps:
-            engine.builder.emit(step, "code")
-
-    return close_algorithm
-
-
-def _caption(engine: Engine, token: Token) -> None:
-    engine.skip("mo" if token.text == "\\captionof" else "o")
-    typed = engine.argument()
-    if not engine.floats:
-        close = tables.open_float(engine)
-        engine.floats[-1].caption = engine.capture(typed)
-        if engine.next_is("command") and engine.stack[-1].text == "\\label":
-            engine.commands["label"](engine, engine.stack.pop())
-        close()
-        return
-    item = engine.floats[-1]
-    if item.caption.length and engine.tables:
-        return  # a long table repeats its caption on each page
-    if item.caption.length:
-        # A second caption starts a second table: what the first one describes is set aside.
-        above = engine.memory.switches.get("caption above") or not item.grids
-        done = item.grids if above else item.grids[:-1]
-        engine.builder.place(Float(item.caption, item.label, done, item.notes))
-        item.grids, item.label, item.notes = item.grids[len(done) :], "", []
-    engine.memory.switches["caption above"] = not item.grids
-    item.caption = engine.capture(typed)
-
-
-def _subfloat(engine: Engine, token: Token) -> None:
-    close = tables.open_float(engine)
-    if token.text == "\\subcaptionbox":
-        caption = engine.argument()
-        engine.skip("oo")
-    else:
-        first = engine.optional()
-        caption = engine.optional() or first or []
-    engine.floats[-1].caption = engine.capture(caption)
-    engine.group(engine.argument())
-    close()
-
-
-def _table_note(engine: Engine, token: Token) -> None:
-    engine.skip("m" if token.text == "\\tablenotetext" else "")
-    note = engine.capture(engine.argument())
-    if engine.floats:
-        engine.floats[-1].notes.append(note)
-    else:
-        engine.builder.emit(note, "caption")
-
-
 def _unread(engine: Engine, token: Token, name: str) -> None:
     """A drawing gives no text, but its labels can be referred to."""
     body = engine.environment_body(name)
@@ -269,7 +199,7 @@ def _document(engine: Engine, *_: object) -> Closer:
 
 _ENVIRONMENTS: dict[str, Environment] = {
     **tables.ENVIRONMENTS,
-    **dict.fromkeys([*_FLOATS, "minipage"], _float),
+    **floats.ENVIRONMENTS,
     **dict.fromkeys(_BACK, _back_matter),
     **dict.fromkeys(
         """equation align alignat gather multline eqnarray flalign displaymath dmath
@@ -360,9 +290,6 @@ DECLARATIONS: dict[str, Command] = {
 COMMANDS: dict[str, Command] = {
     **dict.fromkeys([*_LEVELS, "bmhead"], _heading),
     **dict.fromkeys(_BACK, _back_matter),
-    **each("caption captionof subcaption tablecaption topcaption tbl", _caption),
-    **each("subfloat subfigure subtable subcaptionbox", _subfloat),
-    **each("tablecomments tablenotetext", _table_note),
     **each("[ ] <$$>", _display_mark),
     **each("par newpage clearpage bigskip medskip", lambda e, token: e.end_paragraph(token)),
     "item": _item,

@@ -12,8 +12,8 @@ def _signatures(table: dict[str, str]) -> dict[str, str]:
     return {name: signature for signature, names in table.items() for name in names.split()}
 
 
-_GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau
-upsilon phi chi psi omega""".split()
+_GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma
+tau upsilon phi chi psi omega""".split()
 
 
 def _greek(name: str, case: str) -> str:
@@ -42,7 +42,7 @@ SYMBOLS = {
     textregistered ® texttrademark ™ checkmark ✓ cmark ✓ xmark ✗ textquotesingle ' textquoteleft ‘
     textquoteright ’ textquotedblleft “ textquotedblright ” textquotedbl " textasciicircum ^
     textperiodcentered · ss ß o ø O Ø aa å AA Å ae æ AE Æ oe œ l ł L Ł i i j j LaTeX LaTeX TeX TeX
-    eg e.g. ie i.e. etc etc. vs vs. micro µ ohm Ω"""),
+    eg e.g. ie i.e. etc etc. vs vs. micro µ ohm Ω onedot ."""),
     **{
         name: name
         for name in """log ln lg exp sin cos tan tanh min max arg sup inf lim det dim Pr deg
@@ -77,7 +77,7 @@ LAYOUT = _signatures(
         mathsf mathtt mathcal mathbb mathfrak mathscr operatorname mathop mathrel mathbin mathord
         hat widehat bar overline tilde widetilde vec dot ddot underbrace overbrace boxed fbox
         centerline MakeUppercase MakeLowercase uppercase lowercase unboldmath pandocbounded
-        passthrough DIFadd DIFaddFL ! - / @""",
+        passthrough DIFadd DIFaddFL xspace ! - / @""",
         "o": """pagebreak nopagebreak nolinebreak addlinespace printbibliography printglossary
         printglossaries printacronyms linenumbers smash added twocolumn""",
         "m": """vspace addvspace pagestyle thispagestyle pagenumbering setstretch linespread
@@ -86,14 +86,15 @@ LAYOUT = _signatures(
         noalign arabic roman Roman alph Alph value selectlanguage foreignlanguage fontfamily
         fontseries fontshape markright enlargethispage urlstyle tag hyperlink glsadd glsreset
         glsunset Xhline needspace Needspace cline hhline DIFdel DIFdelFL sout st ding orcidlink
-        algsetup IEEEpubid setcitestyle newlength includeonly SetRow""",
+        algsetup IEEEpubid setcitestyle newlength includeonly SetRow fnref corref tnoteref
+        thanksref authfn reftitle externalbibliography""",
         "om": """color textcolor colorbox cellcolor arrayrulecolor pagecolor captionsetup
         rotatebox fancyhead fancyfoot fancyhf lhead chead rhead lfoot cfoot rfoot nocite
-        PassOptionsToPackage lstinputlisting verbatiminput includepdf deleted Description
+        PassOptionsToPackage adjustbox verbatiminput includepdf deleted Description
         ccsdesc tikz titlerunning authorrunning markboth setlist""",
         "mm": """setlength addtolength setcounter addtocounter fontsize resizebox fcolorbox
         settowidth numberwithin counterwithin counterwithout addtocontents floatname SetKwInOut
-        SetKw newenvironmentx""",
+        SetKw""",
         "mo": "scalebox newcounter",
         "moo": "raisebox",
         "oo": "makebox framebox",
@@ -107,14 +108,13 @@ LAYOUT = _signatures(
         "momo": "newtheorem newmdtheoremenv",
     }
 )
-LAYOUT["adjustbox"] = "m"
 ENVIRONMENT_LAYOUT = _signatures(
     {
-        "ooom": "minipage varwidth",
+        "ooom": "varwidth",
         "m": "adjustbox spacing otherlanguage rotate turn",
         "mm": "adjustwidth list addmargin",
         "mo": "multicols",
         "om": "array subarray alignedat",
-        "": "cases matrix pmatrix bmatrix vmatrix split center quote quotation small",
+        "": "cases matrix pmatrix bmatrix vmatrix split quote quotation small",
     }
 )

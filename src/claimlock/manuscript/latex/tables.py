@@ -1,12 +1,12 @@
-"""Tabulars of every package, and the floats that hold them."""
+"""Tabulars of every package."""
 
 import re
-from dataclasses import dataclass, field, replace
 
 from claimlock.manuscript.builder import Float
 from claimlock.manuscript.grid import Grid, Slot, is_value, lay_out
 from claimlock.manuscript.latex.definitions import each, settings
-from claimlock.manuscript.latex.engine import Closer, Command, Engine, Environment
+from claimlock.manuscript.latex.engine import Closer, Command, Engine, Environment, Tabular
+from claimlock.manuscript.latex.floats import open_float
 from claimlock.manuscript.latex.siunitx import write_number
 from claimlock.manuscript.latex.tokens import Token, spelled
 from claimlock.manuscript.run import Run
@@ -18,16 +18,6 @@ _SIGNATURES = {
 }
 _GAP = re.compile(r"[-+]?[\d.]* *(?:(?:pt|em|ex|cm|mm|in|bp) *\]|\\)")
 _LONG = ("longtable", "xltabular", "longtblr", "talltblr", "longtabs", "deluxetable")
-
-
-@dataclass(slots=True)
-class Tabular:
-    depth: int  # of the scopes, inside it
-    columns: list[tuple[str, bool]]  # each one's type, and whether it is bold
-    rows: list[list[Slot]] = field(default_factory=lambda: [[Slot()]])
-    rules: list[int] = field(default_factory=list)
-    head: int | None = None
-    kept: int = 0  # rows before the repeated head or foot of a long table
 
 
 def _columns(typed: str) -> list[tuple[str, bool]]:
@@ -96,35 +86,6 @@ def _describe(engine: Engine, options: list[Token]) -> None:
     for label in engine.mentions(given.get("label", []), ""):
         engine.builder.paper.labels.append(label)
         engine.floats[-1].label = label.name
-
-
-def open_float(engine: Engine) -> Closer:
-    """Set the text aside while a figure or table is read."""
-    if engine.out.tail().rstrip().endswith((".", ":")):
-        engine.flush()
-    outer = engine.out, engine.inline, engine.tables
-    engine.out, engine.inline, engine.tables = Run(), 0, []
-    engine.floats.append(Float())
-    figures = engine.builder.paper.figures
-    first = len(figures)
-
-    def close() -> None:
-        engine.flush()
-        item = engine.floats.pop()
-        engine.out, engine.inline, engine.tables = outer
-        for index in range(first, len(figures)):
-            old = figures[index]
-            figures[index] = replace(old, label=old.label or item.label)
-        if not engine.floats:
-            engine.builder.place(item)
-        elif item.caption.length or item.label:
-            engine.floats[-1].parts.append(item)
-        else:
-            engine.floats[-1].grids += item.grids
-            engine.floats[-1].notes += item.notes
-            engine.floats[-1].parts += item.parts
-
-    return close
 
 
 def _column(table: Tabular) -> tuple[str, bool]:

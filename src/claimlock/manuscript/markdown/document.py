@@ -22,6 +22,7 @@ _NOTE = re.compile(
 _SILENT = re.compile(r" {0,3}(?:\[[^\]^]+\]:\s+\S+(?:\s+[\"'(].*)?|(?:[-*_] *){3,})\s*$")
 _INCLUDE = re.compile(r"\s*(?:\{\{<\s*include\s+\"?([^\s\">]+)\"?\s*>\}\}|!include\s+(\S+))\s*$")
 _CAPTION = re.compile(r" {0,3}(?:[Tt]able)?:(?!:)[ \t]+")
+_HTML_BLOCK = re.compile(r"<(table|style|script|pre)\b", re.IGNORECASE)
 _DIVISION = re.compile(r"\s*:{3,}")
 _FIGURE = re.compile(rf"\s*{IMAGE}\s*$", re.DOTALL)
 _DISPLAY = re.compile(rf"\s*\$\$((?:(?!\$\$).)+)\$\$\s*({ATTRIBUTES})?\s*$", re.DOTALL)
@@ -49,6 +50,7 @@ class _Blocks:
         self.at = bisect_left(starts, body)
         self.divisions: list[str] = []  # the label of each open `:::`
         self.in_list = False
+        self.unclosed: set[str] = set()
         self.note_ends = {}
         for note in _NOTE.finditer(source.text):
             inline.notes[note[1]] = Span(source, *note.span(2))
@@ -70,6 +72,12 @@ class _Blocks:
         lines = range(start, len(self.texts))
         return next((index for index in lines if search(self.texts[index])), len(self.texts))
 
+    def _closes(self, pattern: str, start: int) -> bool:
+        """A block that is never closed is read as text, so that it hides nothing."""
+        if pattern not in self.unclosed and self._until(pattern, start) == len(self.texts):
+            self.unclosed.add(pattern)
+        return pattern not in self.unclosed
+
     def _take(self, end: int) -> Span:
         """The lines from here to before `end`."""
         first, self.at = self.lines[self.at], max(min(end, len(self.lines)), self.at + 1)
@@ -77,11 +85,11 @@ class _Blocks:
 
     def _block(self, line: Span, text: str) -> None:
         bare = text.lstrip()
-        if fence := _FENCE.match(text):
+        if (fence := _FENCE.match(text)) and self._closes(re.escape(fence[1]), self.at + 1):
             self._fenced(self._take(self._until(rf"^\s*{fence[1]}+\s*$", self.at + 1) + 1))
         elif line.start in self.note_ends:
             self.at = bisect_left(self.source.line_starts, self.note_ends[line.start])
-        elif bare.startswith("<!--"):
+        elif bare.startswith("<!--") and self._closes("-->", self.at):
             self.at = self._until("-->", self.at)
             if (rest := self._text(0).partition("-->")[2]).strip():
                 end = self.lines[self.at].end
@@ -92,7 +100,7 @@ class _Blocks:
                 self._paragraph()
             else:
                 self.at += 1
-        elif tag := re.match(r"<(table|style|script|pre)\b", bare, re.IGNORECASE):
+        elif (tag := _HTML_BLOCK.match(bare)) and self._closes(f"(?i)</{tag[1]}>", self.at):
             span = self._take(self._until(f"(?i)</{tag[1]}>", self.at) + 1)
             if tag[1].lower() == "table":
                 grid, caption = tables.html_table(span, self.inline)
@@ -134,7 +142,8 @@ class _Blocks:
         if "\\@ref" in self.source.text:  # bookdown names each heading
             paper.labels.append(Mention(slug, span))
         first = level == 1 and not paper.title and not paper.passages
-        if first and len(run.plain.split()) > 2 and not re.match(r"\d", run.plain):
+        alone = first and sum(text.startswith("# ") for text in self.texts) <= 1
+        if alone and len(run.plain.split()) > 2 and not re.match(r"\d", run.plain):
             self.builder.title(run)
         else:
             self.flow.heading(level, run)
@@ -175,6 +184,7 @@ class _Blocks:
         item = _ITEM.match(text)
         self.in_list = bool(item) or (self.in_list and text[0] in " \t")
         end, commented = self.at + 1, text.rfind("<!--") > text.rfind("-->")
+        commented = commented and self._closes("-->", end)
         while end < len(self.texts) and (commented or self._continues(end)):
             line = self.texts[end]
             commented = line.rfind("<!--") > line.rfind("-->") or (commented and "-->" not in line)

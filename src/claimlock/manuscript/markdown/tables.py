@@ -12,7 +12,7 @@ from claimlock.manuscript.run import Run
 PIPE_RULE = re.compile(r"(?=.*\|) *\|? *:?-+:? *(?:[|+] *:?-+:? *)*\|? *$")
 DASHES = re.compile(r" *-{2,}(?: +-{2,})* *$")
 GRID_RULE = re.compile(r" *\+(?:[-=:]+\+)+ *$")
-_PIPE = re.compile(r"\\.|`[^`]*`|\$(?![\s\d])[^$]*[^\s$|]\$(?!\d)|(\|)")
+_PIPE = re.compile(r"\\.|`[^`]*`|\$(?![\s\d])(?:[^$ ]| (?!\| ))+(?<! )\$(?!\d)|(\|)")
 _HTML_CELL = re.compile(
     r"<tr\b|<(t[dh])\b([^<>]*)>(.*?)(?=</t[dh]>|<t[dhr]\b|</tr>|</table>)", re.DOTALL | re.I
 )

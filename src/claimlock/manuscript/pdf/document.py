@@ -10,7 +10,7 @@ from claimlock.core.errors import InputError
 from claimlock.core.findings import NotChecked
 from claimlock.core.spans import Source, Span
 from claimlock.manuscript.builder import Builder
-from claimlock.manuscript.citations import mark_citations, raise_script
+from claimlock.manuscript.citations import citation_style, mark_citations, raise_script
 from claimlock.manuscript.flow import CAPTION, REFERENCE_LIST, Flow
 from claimlock.manuscript.folder import Folder
 from claimlock.manuscript.model import Paper
@@ -52,6 +52,7 @@ class _Pages:
     def __init__(self, lines: list[Line], builder: Builder) -> None:
         self.lines, self.builder, self.flow = lines, builder, Flow(builder)
         self.source = builder.paper.sources[0]
+        self.style = citation_style(self.source.text.replace("\n", " "))
         sizes: Counter[float] = Counter()
         for line in lines:
             sizes[round(line.size, 1)] += len(line.text)
@@ -167,7 +168,7 @@ class _Pages:
                 run.put("-", self.source, end - 1, end)
             elif not re.search(r"\S[\u00ad–-]$", last.text):
                 run.put(" ", self.source, end, end)
-        return mark_citations(run)
+        return mark_citations(run, self.style)
 
     def _write(self, words: list[Word], base: Line | Word, run: Run) -> None:
         def height(word: Word) -> int:

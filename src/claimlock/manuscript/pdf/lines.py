@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
-import pypdfium2
-import pypdfium2.raw as raw
+import pypdfium2  # type: ignore[import-untyped]
+from pypdfium2 import raw
 
 from claimlock.core.errors import InputError
 
@@ -75,7 +75,7 @@ def read_lines(data: bytes, path: Path) -> list[list[Line]]:
 
 def _words(page: pypdfium2.PdfTextPage) -> list[Word]:
     box, matrix, name = raw.FS_RECTF(), raw.FS_MATRIX(), ctypes.create_string_buffer(128)
-    x, y = ctypes.c_double(), ctypes.c_double()
+    x, y, ink, bottom = (ctypes.c_double() for _ in range(4))
     handle, spaced = page.raw, False
     words: list[Word] = []
     for index in range(page.count_chars()):
@@ -95,6 +95,12 @@ def _words(page: pypdfium2.PdfTextPage) -> list[Word]:
             character = unicodedata.normalize("NFKC", character)
         raw.FPDFText_GetLooseCharBox(handle, index, box)
         raw.FPDFText_GetCharOrigin(handle, index, x, y)
+        shrink = 1.0
+        if character.isdigit():
+            # A font's own raised digits stand on the baseline, and only their ink is higher.
+            raw.FPDFText_GetCharBox(handle, index, ink, ink, bottom, ink)
+            if bottom.value - y.value > 0.2 * (box.top - box.bottom) > 0:
+                y.value, shrink = bottom.value, 0.7
         last = words[-1] if words else None
         gap = (box.left - last.right) / last.size if last else math.inf
         if last and not spaced and abs(y.value - last.baseline) < 0.5 and -2 < gap < 0.25:
@@ -104,7 +110,7 @@ def _words(page: pypdfium2.PdfTextPage) -> list[Word]:
         raw.FPDFText_GetMatrix(handle, index, matrix)
         if abs(matrix.b) > abs(matrix.a) / 4:
             continue  # turned: a watermark, a margin stamp or the title of an axis
-        size = max(abs(raw.FPDFText_GetFontSize(handle, index) * matrix.d), 1)
+        size = max(abs(raw.FPDFText_GetFontSize(handle, index) * matrix.d) * shrink, 1)
         name.value = b""
         raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
         bold = _BOLD.search(name.value.rpartition(b"+")[2]) is not None

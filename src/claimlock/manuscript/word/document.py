@@ -132,7 +132,8 @@ def _count(element: Element, path: str, default: int) -> int:
 
 
 def _table(table: Element, paragraphs: Paragraphs) -> Grid | None:
-    rows, header_rows = [], 0
+    rows: list[list[Slot]] = []
+    header_rows = 0
     for row in _children(table, "tr"):
         if value(row, "trPr/del") is not None:
             continue

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from claimlock.core.spans import Source, Span
-from claimlock.manuscript.citations import mark_citations, raise_script
+from claimlock.manuscript.citations import citation_style, mark_citations, raise_script
 from claimlock.manuscript.run import Run
 from claimlock.manuscript.text import CITATION, OPAQUE, REFERENCE
 
@@ -81,6 +81,7 @@ class Paragraphs:
         self.source, self.starts, self.notes = source, starts, notes
         self._fields: list[_Field] = []  # a field may run over many paragraphs
         self._at = 0
+        self._style = citation_style(source.text)
 
     def run(self, paragraphs: Iterable[Element]) -> Run:
         run = Run()
@@ -91,7 +92,7 @@ class Paragraphs:
         return run
 
     def prose(self, paragraph: Element) -> Run:
-        return mark_citations(self.run([paragraph]))
+        return mark_citations(self.run([paragraph]), self._style)
 
     def _write(self, bits: list[_Bit], run: Run) -> None:
         for script, grouped in groupby(bits, key=lambda bit: bit.script):
