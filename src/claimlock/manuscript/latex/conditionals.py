@@ -31,7 +31,7 @@ def _skip_branch(engine: Engine, token: Token, *, stop_at_else: bool) -> None:
             del stack[index:]
             return
         depth += _opens(engine, index) - (text == "\\fi")
-    engine.builder.spend(len(stack) - engine.floor, token.span)
+    engine.builder.spend(20 * (len(stack) - engine.floor), token.span)
 
 
 def _meaning(engine: Engine, tokens: list[Token]) -> str | None:

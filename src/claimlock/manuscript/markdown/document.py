@@ -171,7 +171,7 @@ class _Blocks:
         return True
 
     def _dashed_end(self, closed: bool) -> int:
-        for index in range(self.at + 2, min(len(self.texts), self.at + 2000) if closed else 0):
+        for index in range(self.at + 2, min(len(self.texts), self.at + 500) if closed else 0):
             last = not "".join(self.texts[index + 1 : index + 2]).strip()
             if last and tables.DASHES.match(self.texts[index]):
                 return index + 1

@@ -30,7 +30,7 @@ _INLINE = re.compile(
     |(?P<bookdown>\\@ref\((?P<bookdown_label>[^()\s]+)\))
     |(?P<escape>\\[^a-zA-Z0-9\r\n])
     |(?P<tex>(?:\\(?:def|newcommand)(?=\\))?\\[a-zA-Z]+\*?(?:\[[^\[\]]*\](?=[\[{{])|{_BRACED})*)
-    |(?P<comment><!--.*?-->)
+    |(?P<comment><!--(?:(?!<!--).)*?-->)
     |(?P<code>(?P<ticks>`++)(?P<inner>.{{1,2000}}?)(?<!`)(?P=ticks)(?!`)(?P<raw>\{{=\w+\}})?)
     |(?P<display>\$\$.{{1,5000}}?\$\$)
     |(?P<maths>\$(?![\s$])(?:[^$\\]|\\.){{1,2000}}+(?<!\s)\$(?!\d))

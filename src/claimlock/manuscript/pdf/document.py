@@ -88,6 +88,8 @@ class _Pages:
         if REFERENCE_LIST.fullmatch(text) or text.lower() == "abstract":
             return True
         bold = all(word.bold for word in line.words) and line.size > 0.9 * self.size
+        if self.flow.in_references and not re.fullmatch(r"(?:[A-Z]\.? )?[A-Z][^,.]*", text):
+            bold = False  # some styles set authors in bold
         stands_out = line.size > 1.12 * self.size or (bold and not text.endswith("."))
         return stands_out and bool(re.search(r"[^\W\d]{3}", text)) and not CAPTION.match(text)
 

@@ -150,6 +150,11 @@ def without_furniture(pages: list[list[Line]]) -> list[Line]:
                     line
                 )
         dropped.update(x for x in ordered[:1] + ordered[-1:] if _PAGE_NUMBER.fullmatch(x.text))
+        # A head that names the section changes, but keeps in step with the page number.
+        for line in ordered[:1] + ordered[-1:]:
+            for word in (line.words[0], line.words[-1]):
+                if re.fullmatch("[0-9]{1,5}", word.text):
+                    seen[f"page {int(word.text) - line.page}", round(line.baseline)].append(line)
     for repeats in seen.values():
         if len({line.page for line in repeats}) >= max(2, len(pages) // 3):
             dropped.update(repeats)

@@ -1,5 +1,6 @@
 """Finds tables among a PDF's lines by the columns that their gaps leave."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from claimlock.core.spans import Span
@@ -7,6 +8,8 @@ from claimlock.manuscript.flow import CAPTION
 from claimlock.manuscript.grid import Grid, Slot, is_value, lay_out
 from claimlock.manuscript.pdf.lines import Line, Word
 from claimlock.manuscript.run import Run
+
+_SECTION = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?")
 
 
 def table_end(lines: Sequence[Line], start: int) -> int:
@@ -17,6 +20,8 @@ def table_end(lines: Sequence[Line], start: int) -> int:
         cells = line.cells()
         far = line.page != above.page or abs(above.baseline - line.baseline) > 4 * line.size
         if far or CAPTION.match(line.text) or (len(cells) > 1 and max(map(len, cells)) > 12):
+            break
+        if index == start and len(cells) == 2 and _SECTION.fullmatch(cells[0][0].text):
             break
         if len(cells) > 1:
             end = index + 1
