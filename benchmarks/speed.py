@@ -198,7 +198,7 @@ def big_table(bench: Bench) -> None:
     folder, rng = bench.scratch / "big", random.Random(0)
     folder.mkdir()
     rows = [
-        [("alpha", "beta", "gamma")[row % 3], *(round(rng.random(), 6) for _ in METRICS[:8])]
+        [("Kovami", "Dureno", "Salito")[row % 3], *(round(rng.random(), 6) for _ in METRICS[:8])]
         for row in range(30_000)
     ]
     cells = [",".join(map(str, row)) for row in rows]
@@ -209,7 +209,7 @@ def big_table(bench: Bench) -> None:
             out.writelines(f"{written + n},{line}\n" for n, line in enumerate(cells))
             written += len(cells)
     mean = sum(row[1] for row in rows[::3]) / len(rows[::3])
-    (folder / "main.md").write_text(f"The mean accuracy of alpha is {mean:.4f}.\n")
+    (folder / "main.md").write_text(f"The mean accuracy of Kovami is {mean:.4f}.\n")
     cost, report = bench.claimlock(Study(folder, ["main.md"], ["results.csv"]))
     print(f"1 GB of CSV\n  claimlock   {cost}\n  its mean is {report['numbers'][0]['status']}")
     bench.target("files not checked", len(report["not_checked"]), 0)

@@ -1,10 +1,12 @@
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from claimlock.checks.lock import record
 from claimlock.core.project import Project
+from claimlock.operations.bind import bind
 from claimlock.operations.check import check
 
 SENTENCE = "On the second rig the whole calibration lasted 14.5 in our experiments."
@@ -127,6 +129,7 @@ def test_a_changed_subject_is_a_mismatch_that_sync_does_not_settle(study, text, 
         ("The whole trial lasted 14.5 ms on the rig.", "The whole trial lasted 14.5 s on the rig."),
         ("The wait rose by 14.5 in the trial.", "The wait fell by 14.5 in the trial."),
         ("The wait did reach 14.5 in the trial.", "The wait did not reach 14.5 in the trial."),
+        ("The wait was over 14.5 in the trial.", "The wait was over even 14.5 in the trial."),
         ("In q1 the trial lasted 14.5 in all.", "In q2 the trial lasted 14.5 in all."),
     ],
 )
@@ -289,3 +292,11 @@ def test_each_number_of_a_macro_keeps_its_binding(opaque):
     opaque.bind("63.2", Z2)
     opaque.edit("paper/main.tex", "63.2", "66.6")
     assert [number.get("expected") for number in opaque.check()["numbers"]] == [None, "63.2"]
+
+
+def test_writers_at_the_same_time_lose_no_entry(opaque):
+    opaque.paper("\n\n".join(f"Rig {name} lasted 14.5." for name in "ABCDEFGH"))
+    report = check()
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda verdict: bind(report, verdict, Z1), report.numbers))
+    assert opaque.read("claims.lock").count("[[number]]") == 8

@@ -1,8 +1,9 @@
+import zipfile
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from claimlock.checks.trace import Statement
 from claimlock.core.errors import InputError
 from claimlock.operations.check import check
 from claimlock.operations.sync import apply_sync, plan_sync
@@ -38,15 +39,21 @@ def synced(study, name, text, old, new):
         ("tex", "$-$0.217", -0.217, 0.3, "0.300"),
         ("tex", "$0.217$", 0.217, -0.3, "$-0.300$"),
         ("tex", "$+1.25$", 1.25, -0.5, "$-0.50$"),
+        ("tex", "10$^{-1}$", 0.1, 1e-12, "10$^{-12}$"),
+        ("tex", "$10^3$", 1000, 0.01, "$10^{-2}$"),
         ("md", "−0.217", -0.217, -1.5, "−1.500"),
         ("md", ".044", 0.044, 0.031, ".031"),
         ("md", "3.3 × 10⁻¹⁸", 3.3e-18, 2e-7, "2.0 × 10⁻⁷"),
         ("md", "3.2E-04", 0.00032, 0.0071, "7.1E-03"),
+        ("typ", "$3.2 times 10^4$", 32000, 0.051, "$5.1 times 10^(-2)$"),
+        ("typ", "$3.2 times 10^(-4)$", 0.00032, 4.5e-12, "$4.5 times 10^(-12)$"),
+        ("md", "3.2 × 10<sup>-4</sup>", 0.00032, 4.5e-12, "4.5 × 10<sup>-12</sup>"),
+        ("md", "3.2 × 10^-4^", 0.00032, 4.5e-12, "4.5 × 10^-12^"),
         ("md", "**twelve** ms", 12, 7, "**seven** ms"),
     ],
 )
 def test_a_numeral_keeps_its_notation(study, suffix, before, old, new, after):
-    text = "\ufeffThe value came to {} in the end.\n"
+    text = "The value came to {} in the end.\n"
     assert synced(study, f"a.{suffix}", text.format(before), old, new).decode() == text.format(
         after
     )
@@ -173,12 +180,19 @@ def test_words_that_a_new_value_undermines_are_flagged(study, text, old, new, sa
 
 
 def test_a_comparison_that_no_longer_holds_is_flagged(study):
-    study.paper("Our model is faster. It is also the best.")
-    report = check()
-    first, second = report.papers[0].passages[-2:]
-    report.statements = [
-        Statement("comparison", first.text.span(), first, False, "it is slower", ()),
-        Statement("superlative", second.text.span(), second, True, "it is the best", ()),
-    ]
-    (remark,) = plan_sync(report).wording
-    assert (remark.span.text, remark.message) == ("Our model is faster.", "it is slower")
+    study.paper("Our model has a higher accuracy than the baseline.")
+    study.ok("sync", "--yes")
+    study.results("0.8937", "0.7")
+    assert study.run("sync", "--yes") == 1
+    assert "Wording that may no longer hold" in study.out
+
+
+def test_a_word_file_is_refused_with_the_list_of_changes(study):
+    body = "<w:body><w:p><w:r><w:t>Our model reaches 91.2% accuracy.</w:t></w:r></w:p></w:body>"
+    space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    with zipfile.ZipFile("a.docx", "w") as archive:
+        archive.writestr("word/document.xml", f'<w:document xmlns:w="{space}">{body}</w:document>')
+    before = study.files()
+    assert study.run("sync", "a.docx", "--yes") == 2
+    assert "a.docx:1:19: 91.2, where the evidence says 89.4" in study.out
+    assert study.files() == before

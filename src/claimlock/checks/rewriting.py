@@ -18,12 +18,13 @@ _PLAIN = re.compile(
 )
 _GROUP = r"\{,\}|\\[, ]|\\thinspace ?|&thinsp;|[,~' \u00a0\u2009\u202f]"
 _MINUS = r"\\textminus(?:\{\}| )?|&minus;|--|\\?-|[−–]"
+_POWER = rf"(?P<power>(?P<down>{_MINUS}|[+⁻⁺])?(?P<order>[\d⁰¹²³⁴⁵⁶⁷⁸⁹]+))(?P<close>\W*)"
+_BARE_POWER = re.compile(rf"(?P<times>10\D*?){_POWER}", re.ASCII)
 _TYPED = re.compile(
     rf"(?P<sign>{_MINUS}|\+)?(?P<gap>[$ ]*)"
     rf"(?P<whole>\d+(?:(?P<group>{_GROUP})\d{{3}}(?!\d))*)?"
     r"(?:(?P<point>\.|\{[.,]\}|·|,)(?P<fraction>\d+))?"
-    r"(?:(?P<times>[eE]|\D*?10\D*?)"
-    rf"(?P<power>(?P<down>{_MINUS}|[+⁻⁺])?(?P<order>[\d⁰¹²³⁴⁵⁶⁷⁸⁹]+))(?P<close>\W*))?",
+    rf"(?:(?P<times>[eE]|\D*?10\D*?){_POWER})?",
     re.ASCII,
 )
 _SMALL = (
@@ -45,7 +46,7 @@ def why_not_rewritten(verdict: Verdict, hold: Hold | None) -> str:
         return "the digits are not what is wrong"
     if not (verdict.candidates and verdict.candidates[0].places):
         return "no result file says which of the two is right"
-    if relation(numeral):
+    if relation(numeral.before):
         return "it is a bound, so the words must change with it"
     if is_packed(numeral.span.source):
         return "Claimlock does not edit Word, PDF or zip files"
@@ -66,6 +67,10 @@ def rewrite(numeral: Numeral, expected: str) -> tuple[Span, str] | None:
     span = numeral.span
     if numeral.spelled:
         return _in_words(span, numeral.written, expected)
+    if re.match(r"10[\^⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]", numeral.written):
+        bare = _BARE_POWER.fullmatch(span.text)
+        wanted = re.fullmatch(r"(?:1×)?10\^(-?\d+)", expected)
+        return (span, _power(bare, wanted[1], span)) if bare and wanted else None
     old, new = _PLAIN.fullmatch(numeral.written), _PLAIN.fullmatch(expected)
     typed = _TYPED.fullmatch(span.text)
     if not (old and new and typed) or _digits(old) != _digits(typed):
@@ -78,10 +83,7 @@ def rewrite(numeral: Numeral, expected: str) -> tuple[Span, str] | None:
     if new["fraction"]:
         body += (typed["point"] or ".") + new["fraction"]
     if typed["power"]:
-        power = _power(typed, new["power"] or "0", span)
-        if power is None:
-            return None
-        body += power
+        body += _power(typed, new["power"] or "0", span)
     return _signed(span, typed, new["sign"], body)
 
 
@@ -89,7 +91,7 @@ def _digits(number: re.Match[str]) -> tuple[str, str]:
     return re.sub(r"\D", "", number["whole"] or ""), number["fraction"] or ""
 
 
-def _power(typed: re.Match[str], power: str, span: Span) -> str | None:
+def _power(typed: re.Match[str], power: str, span: Span) -> str:
     times, close = typed["times"], typed["close"]
     if not typed["order"].isascii():
         return times + power.translate(_SUPERSCRIPT) + close

@@ -110,7 +110,7 @@ def _by_value(
     if how:
         verdict, hold = _overruled(tracer, entry, "bound", "traced", found)
         return Judged(replace(verdict, cut_off=how == "cut off"), hold)
-    if relation(numeral):
+    if relation(numeral.before):
         detail = "the result is on the other side of this bound"
         return _overruled(tracer, entry, "reversed", "mismatch", found, detail)
     return _overruled(tracer, entry, "stale" if changed else "edited", "mismatch", found)
@@ -141,7 +141,7 @@ def _overruled(
 
 def _expected(numeral: Numeral, value: float) -> str:
     text = numeral.render(value)
-    if relation(numeral) and text == numeral.written:  # p < 0.05 where p is 0.054
+    if relation(numeral.before) and text == numeral.written:  # p < 0.05 where p is 0.054
         return f"{value:.{numeral.digits + 2}g}"
     return text
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 
 from claimlock.checks.lock.anchors import NUMBER, Anchor
-from claimlock.checks.lock.values import reads
+from claimlock.checks.lock.values import reads, relation
 from claimlock.core.units import parse_unit
 from claimlock.evidence.model import Evidence, LabelColumn
 
@@ -51,6 +51,8 @@ def doubt(
     for one, other in (pair for both in _OPPOSITES for pair in (both, both[::-1])):
         if _stems(one) & (kept - fresh) and _stems(other) & (fresh - kept):
             return "a word became its opposite"
+    if relation(old.parts[0]) and not relation(new.parts[0]):
+        return "it no longer reads as a bound"
     if _negated(old) != _negated(new):
         return "a negation came or went"
     return ""

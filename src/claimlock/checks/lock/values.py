@@ -47,18 +47,19 @@ def read_binding(binding: str, numeral: Numeral, evidence: Evidence) -> Candidat
             help="read it with col(), at() or rows(); or exempt the number, with a reason",
         )
     places = tuple(Place(file, locator) for file, locator in bound.places)
-    if len(places) == 1 and re.fullmatch(r"(?:col|at)\([^()]*\)", binding):
-        source = ", ".join(part for part in bound.places[0] if part)
+    one_cell = re.fullmatch(r"(?:col|at)\([^()]*\)( [*/] [\d.e]+)?", binding)
+    if one_cell and len(places) == 1:
+        source = ", ".join(part for part in bound.places[0] if part) + (one_cell[1] or "")
     else:
         source = binding
     return Candidate(binding, bound.value, places, f"{source} = {bound.value:.6g}")
 
 
-def relation(numeral: Numeral) -> Literal["<", ">", ""]:
-    """Whether the words before the numeral make it an upper or a lower bound."""
-    if _ACROSS.search(numeral.before):  # "averaged over 5 seeds"
+def relation(before: str) -> Literal["<", ">", ""]:
+    """Whether the words before a numeral make it an upper or a lower bound."""
+    if _ACROSS.search(before):  # "averaged over 5 seeds"
         return ""
-    below, above = _BELOW.search(numeral.before), _ABOVE.search(numeral.before)
+    below, above = _BELOW.search(before), _ABOVE.search(before)
     if below and above:  # "no more than" ends in "more than"
         return "<" if below.start() < above.start() else ">"
     return "<" if below else ">" if above else ""
@@ -66,7 +67,7 @@ def relation(numeral: Numeral) -> Literal["<", ">", ""]:
 
 def fit(numeral: Numeral, value: float) -> Fit | None:
     """How the numeral, read with the words before it, is a fair account of `value`."""
-    if side := relation(numeral):
+    if side := relation(numeral.before):
         if value <= numeral.value if side == "<" else value >= numeral.value:
             return "bound"
         if re.search(r"\bp(?:[- ]values?)? ?[<>≤≥]=? ?$", numeral.before, re.IGNORECASE):
