@@ -45,10 +45,15 @@ def check(tmp_path_factory):
         if suffix == ".tex" and "\\begin{document}" not in text:
             text = f"\\begin{{document}}\n\\section{{Results}}\n{text}\n\\end{{document}}\n"
         (root / f"paper{suffix}").write_text(text, "utf-8")
-        paper, evidence = read_paper(root / f"paper{suffix}"), read_evidence([root / "results"], root)
+        paper, evidence = (
+            read_paper(root / f"paper{suffix}"),
+            read_evidence([root / "results"], root),
+        )
         trace = trace_paper(paper, evidence, aliases or {})
         for candidate in (c for v in trace.verdicts for c in v.candidates if c.binding):
-            assert evaluate(candidate.binding, evidence).value == pytest.approx(candidate.value, rel=1e-5)
+            assert evaluate(candidate.binding, evidence).value == pytest.approx(
+                candidate.value, rel=1e-5
+            )
         return Checked(paper, trace)
 
     return run

@@ -4,11 +4,23 @@ import pytest
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        (r"Our model reaches $89.4 \pm 0.4$\% accuracy on 12{,}480 items.", "89.4 traced, 0.4 traced, 12,480 traced"),
-        (r"Our model is accurate. It gains 5.25 points over the baseline and cuts latency by 31.8\%.", "5.25 traced, 31.8 traced"),
-        (r"It gains 5.25 points over the baseline and cuts latency by 31.8\%.", "5.25 traced, 31.8 traced"),
+        (
+            r"Our model reaches $89.4 \pm 0.4$\% accuracy on 12{,}480 items.",
+            "89.4 traced, 0.4 traced, 12,480 traced",
+        ),
+        (
+            r"Our model is accurate. It gains 5.25 points over the baseline and cuts latency by 31.8\%.",
+            "5.25 traced, 31.8 traced",
+        ),
+        (
+            r"It gains 5.25 points over the baseline and cuts latency by 31.8\%.",
+            "5.25 traced, 31.8 traced",
+        ),
         (r"The gain is significant ($p = 3.2\times10^{-4}$).", "3.2×10^-4 traced"),
-        ("We used Python 3.11 and follow Section 3.2 of a 2015 paper.", "3.11 exempt, 3.2 exempt, 2015 exempt"),
+        (
+            "We used Python 3.11 and follow Section 3.2 of a 2015 paper.",
+            "3.11 exempt, 3.2 exempt, 2015 exempt",
+        ),
         ("The baseline reaches an F1 of 0.876.", "0.876 mismatch 0.813"),
         ("Our model reaches an F1 of 0.894.", "0.894 mismatch 0.876"),
         (r"Our model reaches 97\% accuracy.", "97 mismatch 89"),
@@ -26,9 +38,18 @@ import pytest
         (r"Our model reaches $89.4 \pm 0.9$\% accuracy.", "89.4 traced, 0.9 mismatch 0.4"),
         (r"Our model improves accuracy from 84.1\% to 89.4\%.", "84.1 traced, 89.4 traced"),
         ("F1 is 0.876 for our model and 0.813 for the baseline.", "0.876 traced, 0.813 traced"),
-        ("F1 is 0.813 for our model and 0.876 for the baseline.", "0.813 mismatch 0.876, 0.876 mismatch 0.813"),
-        ("The baseline and the ablated model reach an F1 of 0.813 and 0.845, respectively.", "0.813 traced, 0.845 traced"),
-        ("The baseline and the ablated model reach an F1 of 0.845 and 0.813, respectively.", "0.845 mismatch 0.813, 0.813 mismatch 0.845"),
+        (
+            "F1 is 0.813 for our model and 0.876 for the baseline.",
+            "0.813 mismatch 0.876, 0.876 mismatch 0.813",
+        ),
+        (
+            "The baseline and the ablated model reach an F1 of 0.813 and 0.845, respectively.",
+            "0.813 traced, 0.845 traced",
+        ),
+        (
+            "The baseline and the ablated model reach an F1 of 0.845 and 0.813, respectively.",
+            "0.845 mismatch 0.813, 0.813 mismatch 0.845",
+        ),
         ("Our model beats the baseline in F1 (0.876 vs.\\ 0.813).", "0.876 traced, 0.813 traced"),
         ("Compared with the baseline, our model reaches an F1 of 0.876.", "0.876 traced"),
         ("Our model has an accuracy of 0.894 and an F1 of 0.876.", "0.894 traced, 0.876 traced"),
@@ -123,8 +144,13 @@ def test_words_that_rank_are_checked(check, text, rules):
 
 
 def test_significant_is_held_to_the_p_beside_it(check):
-    assert "false-significance" in check("The drug had a significant effect ($p = 0.21$).", {}).rules
-    assert "false-significance" not in check("The drug had no significant effect ($p = 0.21$).", {}).rules
+    assert (
+        "false-significance" in check("The drug had a significant effect ($p = 0.21$).", {}).rules
+    )
+    assert (
+        "false-significance"
+        not in check("The drug had no significant effect ($p = 0.21$).", {}).rules
+    )
 
 
 def test_an_estimate_must_lie_inside_its_interval(check):

@@ -37,7 +37,10 @@ class Entry:
     def groups(self) -> list[Group]:
         """The sets of cells with which it may share labels."""
         along_row: list[Group] = [("row", self.row), *(("stub", text) for text in self.stubs)]
-        down: list[Group] = [("column", self.column, self.part), *(("header", text) for text in self.headers)]
+        down: list[Group] = [
+            ("column", self.column, self.part),
+            *(("header", text) for text in self.headers),
+        ]
         return [*along_row, *down, ("cell", self.row, self.column), ("table",)]
 
 
@@ -146,7 +149,11 @@ def ask(entry: Entry, table: PaperTable, names: Names, around: dict[int, float])
     else:
         central = cues & {Stat.MEAN, Stat.MEDIAN} or cues
         reading.cues |= central or cues_in(table.caption) & {Stat.MEAN, Stat.MEDIAN}
-    listed = len(reading.peers) > 2 or (reading.role in ("low", "high") and reading.head is None) or entry.part > 3
+    listed = (
+        len(reading.peers) > 2
+        or (reading.role in ("low", "high") and reading.head is None)
+        or entry.part > 3
+    )
     listed |= bool(macro) and max(names.strengths(macro).values(), default=1.0) < 0.95
     cited = any(CITATION in cell.text.plain for cell in table.rows[entry.row])
     if is_year(reading):
@@ -155,6 +162,6 @@ def ask(entry: Entry, table: PaperTable, names: Names, around: dict[int, float])
         entry.excuse = "a cited work's figure"
     elif describes_setup(table.caption, table.section):
         entry.excuse = "setting"
-    entry.query = Query(reading, said, around, in_table=True, cautious=bool(entry.excuse), listed=listed)
-
-
+    entry.query = Query(
+        reading, said, around, in_table=True, cautious=bool(entry.excuse), listed=listed
+    )

@@ -34,7 +34,9 @@ def _apply(operation: Operation, a: float, b: float) -> float:
     return a / b - (operation == "change") if b else math.nan
 
 
-def _signed(facts: Facts, query: Query, option: Option, operation: Operation, oriented: bool) -> Iterator[Option]:
+def _signed(
+    facts: Facts, query: Query, option: Option, operation: Operation, oriented: bool
+) -> Iterator[Option]:
     """The option with the sign that the text gives it: a `cut of 30%` is a change of -30%."""
     reading, value = query.reading, option.value
     if not math.isfinite(value) or value == 0 or (operation == "share" and not 0 < value <= 100):
@@ -43,10 +45,16 @@ def _signed(facts: Facts, query: Query, option: Option, operation: Operation, or
         return
     if operation in ("difference", "change"):
         negative = reading.numeral.value < 0
-        said = -1 if negative else reading.direction or reading.merit * polarity(facts.measure(option.facts[0]))
+        said = (
+            -1
+            if negative
+            else reading.direction or reading.merit * polarity(facts.measure(option.facts[0]))
+        )
         if said * value < 0:
             # Unless the text says which is the base, the same pair comes by in the other order.
-            option = option._replace(backwards=oriented, chance=option.chance * (1 if oriented else 0.05))
+            option = option._replace(
+                backwards=oriented, chance=option.chance * (1 if oriented else 0.05)
+            )
         if (value < 0) != negative:
             option = option._replace(value=-value, scale=-option.scale)
     yield option
@@ -128,7 +136,7 @@ def _of_neighbours(facts: Facts, query: Query) -> Iterator[Option]:
         (a, b)
         for a, b in permutations(query.operands, 2)
         if a.facts != b.facts
- and (b.is_base or not a.is_base or "ratio" in reading.operations)
+        and (b.is_base or not a.is_base or "ratio" in reading.operations)
         and (
             facts.measure(a.facts[0]) == facts.measure(b.facts[0])
             or facts.stat[a.facts[0]] == facts.stat[b.facts[0]]

@@ -96,7 +96,7 @@ def find_design(table: Table) -> Design:
     conditions = tuple(key for key in identity if key not in repeats and key in factors)
     return Design(
         identity[:6],
- conditions if unique else (),
+        conditions if unique else (),
         constants[:3],
         twins,
         unique and len(identity) <= 6,

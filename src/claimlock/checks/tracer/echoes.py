@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -18,9 +19,16 @@ from claimlock.checks.tracer.prose import Item, trace_prose
 from claimlock.checks.tracer.words import FUNCTION_WORDS, split_words
 from claimlock.manuscript.model import Paper, PaperTable
 
-_ROLE_STATS = {"spread": Stat.SD, "low": Stat.LOW, "high": Stat.HIGH, "p": Stat.P, "share": Stat.SHARE}
+_ROLE_STATS = {
+    "spread": Stat.SD,
+    "low": Stat.LOW,
+    "high": Stat.HIGH,
+    "p": Stat.P,
+    "share": Stat.SHARE,
+}
 _SUMMARY = re.compile(r"(?i)abstract|conclu|summary|highlights")
 _ALIKE = 0.45  # cosine of the words around two numbers
+_AKIN = 0.2
 _SAME = 0.75
 
 
@@ -34,7 +42,10 @@ class Echo:
 
 
 def table_echoes(
-    paper: Paper, tables: list[tuple[PaperTable, list[Entry]]], items: list[Item], vocabulary: set[str]
+    paper: Paper,
+    tables: list[tuple[PaperTable, list[Entry]]],
+    items: list[Item],
+    vocabulary: set[str],
 ) -> dict[Item, Echo]:
     glossary = Glossary()
     cells: list[Entry] = []
@@ -54,31 +65,45 @@ def table_echoes(
         if item and outcome.status in ("traced", "mismatch") and outcome.options[0].is_direct:
             option = outcome.options[0]
             source = cells[option.facts[0]]
-            rounded = abs(option.value - item.reading.numeral.value) <= source.reading.numeral.step * abs(option.scale) / 2
+            rounded = (
+                abs(option.value - item.reading.numeral.value)
+                <= source.reading.numeral.step * abs(option.scale) / 2
+            )
             echoes[item] = Echo(source, option.scale, outcome.status == "traced" or rounded)
     return echoes
 
 
 def _is_open(item: Item) -> bool:
     numeral = item.reading.numeral
-    return item.outcome.status in ("unsupported", "ambiguous") and not item.excuse and not numeral.spelled
+    return (
+        item.outcome.status in ("unsupported", "ambiguous")
+        and not item.excuse
+        and not numeral.spelled
+    )
 
 
-def _block(index: int, table: PaperTable, entries: list[Entry], glossary: Glossary, prior: float) -> Block:
+def _block(
+    index: int, table: PaperTable, entries: list[Entry], glossary: Glossary, prior: float
+) -> Block:
     slots = []
     for side in ("stubs", "headers"):
         texts = [getattr(entry, side) for entry in entries]
         for depth in range(min(max(map(len, texts)), 3), 0, -1):
-            names = np.array([glossary.name(text[-depth] if len(text) >= depth else "") for text in texts])
+            names = np.array(
+                [glossary.name(text[-depth] if len(text) >= depth else "") for text in texts]
+            )
             role = "measure" if (side, depth) == ("headers", 1) else "row"
             slots.append(Slot((index, side, depth), role, names, float(len(set(names.tolist())))))  # type: ignore[arg-type]
     largest: dict[int, float] = defaultdict(float)
     for entry in entries:
         largest[entry.column] = max(largest[entry.column], abs(entry.reading.numeral.value))
     kinds = (
-        Kind(e.reading.unit, largest[e.column] <= 1, hinted_dimension(" ".join(e.headers))) for e in entries
+        Kind(e.reading.unit, largest[e.column] <= 1, hinted_dimension(" ".join(e.headers)))
+        for e in entries
     )
-    stats = (_ROLE_STATS.get(e.reading.role) or read_label(" ".join(e.headers[-1:]))[0] for e in entries)
+    stats = (
+        _ROLE_STATS.get(e.reading.role) or read_label(" ".join(e.headers[-1:]))[0] for e in entries
+    )
     return Block(
         index,
         slots,
@@ -92,36 +117,75 @@ def _block(index: int, table: PaperTable, entries: list[Entry], glossary: Glossa
 
 def summary_echoes(items: list[Item], entries: list[Entry]) -> Iterator[tuple[Item, Echo]]:
     """For each open number of the abstract or conclusion, the number in the body that it repeats."""
-    results = [item for item in items if item.query and (not item.excuse or item.outcome.status == "traced")]
+    results = [
+        item
+        for item in items
+        if item.query and (not item.excuse or item.outcome.status == "traced")
+    ]
     summary = [item for item in results if _SUMMARY.search(" ".join(item.passage.section[:1]))]
     in_summary = set(summary)
-    body = {item: _context(item) for item in results if item not in in_summary} if summary else {}
-    for item in filter(_is_open, summary):
-        numeral, context = item.reading.numeral, _context(item)
-        alike = [(_cosine(context, words), other) for other, words in body.items() if _same_sort(item, other)]
-        equal = [(score, other) for score, other in alike if numeral.agrees(other.reading.numeral.value)]
+    body = [item for item in results if item not in in_summary]
+    traced = [item.reading.numeral.value for item in body if item.outcome.status == "traced"]
+    contexts = cache(_context)
+    for item in filter(_is_open, results):
+        numeral = item.reading.numeral
+        if item not in in_summary and not (numeral.digits > 2 and numeral.value in traced):
+            continue
+        others = (o for o in body if o.passage is not item.passage and _same_sort(item, o))
+        alike = [(_cosine(contexts(item), contexts(other)), other) for other in others]
+        equal = [
+            (score, other) for score, other in alike if numeral.agrees(other.reading.numeral.value)
+        ]
         if numeral.digits < 2 or item.reading.bound or not alike:
             continue
-        score, source = max(equal or alike, key=lambda pair: pair[0])
+        proven = [pair for pair in equal if pair[1].outcome.status == "traced"]
+        score, source = max(proven or equal or alike, key=lambda pair: pair[0])
         value = source.reading.numeral.value
         if equal:
             best = max(score for score, _ in alike)
-            if score >= _ALIKE and score > 0.9 * best:
+            if (
+                score >= (_AKIN if numeral.digits > 2 else _ALIKE)
+                and score > 0.8 * best
+                and not item.outcome.suspect
+            ):
                 yield item, Echo(source, 1.0, True)
             continue
-        elsewhere = any(numeral.agrees(entry.reading.numeral.value * k) for entry in entries for k in (1, 100))
-        quoted = any(other.reading.numeral.agrees(value) for other in summary if other.passage is item.passage)
-        runner_up = max((s for s, other in alike if other.reading.numeral.value != value), default=0.0)
-        close = value != 0 and 0.5 < numeral.value / value < 2 and abs(value - numeral.value) > source.reading.numeral.step / 2
+        elsewhere = any(
+            numeral.agrees(entry.reading.numeral.value * k) for entry in entries for k in (1, 100)
+        )
+        quoted = any(
+            other.reading.numeral.agrees(value)
+            for other in summary
+            if other.passage is item.passage
+        )
+        runner_up = max(
+            (s for s, other in alike if other.reading.numeral.value != value), default=0.0
+        )
+        close = (
+            value != 0
+            and 0.5 < numeral.value / value < 2
+            and abs(value - numeral.value) > source.reading.numeral.step / 2
+        )
         sure = score >= (_ALIKE if numeral.digits > 2 and is_slip(numeral, value) else _SAME)
-        if sure and close and score > 1.2 * runner_up and not elsewhere and not quoted:
+        if (
+            item in in_summary
+            and sure
+            and close
+            and score > 1.2 * runner_up
+            and not elsewhere
+            and not quoted
+        ):
             yield item, Echo(source, 1.0, False)
 
 
 def _same_sort(item: Item, other: Item) -> bool:
     one, two = item.reading, other.reading
     units = [(r.unit.dimension, r.unit.factor) if r.unit else None for r in (one, two)]
-    return units[0] == units[1] and (one.role, one.derived, one.contrast) == (two.role, two.derived, two.contrast) and not two.bound
+    return (
+        units[0] == units[1]
+        and (one.role, one.derived, one.contrast) == (two.role, two.derived, two.contrast)
+        and not two.bound
+    )
 
 
 def _context(item: Item) -> dict[str, float]:

@@ -183,7 +183,8 @@ def is_cited(passage: Passage) -> bool:
     plain = passage.text.plain
     section = " ".join(passage.section)
     attributed = re.search(
-        r"(?i)\breport(?:s|ed)\b|according to|et al\.|(?:prior|earlier|recent) (?:work|stud)|previous(?:ly)?\b", plain
+        r"(?i)\breport(?:s|ed)\b|according to|et al\.|(?:prior|earlier|recent) (?:work|stud)|previous(?:ly)?\b",
+        plain,
     )
     sourced = CITATION in plain or (OPAQUE in plain and passage.kind == "footnote")
     if _OWN_WORK.search(plain):

@@ -196,7 +196,9 @@ class Facts:
     def series(self, fact: int, slot: int) -> int:
         """A number that is the same for facts that are siblings in `slot`."""
         salts, hashes = self._hashes
-        return int((hashes[fact : fact + 1] - self.names[fact : fact + 1, slot] * salts[slot + 2])[0])
+        return int(
+            (hashes[fact : fact + 1] - self.names[fact : fact + 1, slot] * salts[slot + 2])[0]
+        )
 
     def siblings(self, fact: int, slot: int) -> Ints:
         """The facts that are labelled as this one is in every slot but one; itself among them."""

@@ -33,11 +33,13 @@ def gather_facts(evidence: Evidence) -> Facts:
     prior = 1 / max(len(tables) + len(trees), 1)
     blocks: list[Block] = []
     for family, members in enumerate(tables.values()):
-        paths = _path_slots(family, [(table.file, table.part) for table in members], glossary)
+        paths = _path_slots(
+            family, 1 / prior, [(table.file, table.part) for table in members], glossary
+        )
         for table, path in zip(members, paths, strict=True):
             blocks += TableFacts(table, family, path, prior / len(members), glossary).blocks()
     for family, files in enumerate(trees, len(tables)):
-        paths = _path_slots(family, [(file, "") for file in files], glossary)
+        paths = _path_slots(family, 1 / prior, [(file, "") for file in files], glossary)
         for file, path in zip(files, paths, strict=True):
             blocks += _tree_blocks(by_file[file], family, path, prior / len(files), glossary)
     return Facts([*blocks, *_across(blocks, list(glossary.names))], glossary)
@@ -56,7 +58,9 @@ def _tree_families(by_file: dict[str, list[Leaf]]) -> list[list[str]]:
     return [files for _, _, files in families]
 
 
-def _path_slots(family: int, places: list[tuple[str, str]], glossary: Glossary) -> list[list[Slot]]:
+def _path_slots(
+    family: int, families: float, places: list[tuple[str, str]], glossary: Glossary
+) -> list[list[Slot]]:
     """What the folders, the file's name and the sheet say about each member of a family."""
     stems = [re.split(r"(?<=[_ -])", PurePosixPath(file).stem) for file, _ in places]
     head = commonprefix(stems)
@@ -73,7 +77,7 @@ def _path_slots(family: int, places: list[tuple[str, str]], glossary: Glossary) 
     columns = list(zip(*rows, strict=True))
     folders = places[0][0].count("/")
     kept = [
-        (at, len(set(column)))
+        (at, families if at == folders and len(set(column)) == 1 else len(set(column)))
         for at, column in enumerate(columns)
         if len(set(column)) > 1 or (at >= folders - 1 and read_label(column[0])[1])
     ]
@@ -175,10 +179,17 @@ def _across(blocks: list[Block], labels: list[str]) -> Iterator[Block]:
             if (repeats and size <= 100 * _MAX_ACROSS) or (
                 slot.role != "measure" and size <= _MAX_ACROSS
             ):
-                yield _summed_up(members, names, at, repeats=repeats)
+                # Numbered runs are as often different methods as repeats of one.
+                sure = repeats and not levels[0].lower().startswith("run")
+                yield _summed_up(
+                    members,
+                    names,
+                    at,
+                    Over.REPEATS if sure else Over.OBSERVATIONS if repeats else Over.CONDITIONS,
+                )
 
 
-def _summed_up(members: list[Block], names: np.ndarray, over: int, *, repeats: bool) -> Block:
+def _summed_up(members: list[Block], names: np.ndarray, over: int, pooled: Over) -> Block:
     values = np.concatenate([block.values for block in members])
     stats = np.concatenate([block.spread(block.stats) for block in members])
     kinds = np.concatenate([block.spread(block.kinds) for block in members])
@@ -186,7 +197,7 @@ def _summed_up(members: list[Block], names: np.ndarray, over: int, *, repeats: b
     rest = np.delete(names, over, axis=0)
     salts = np.random.default_rng(0).integers(1, 2**62, len(rest))
     _, first, ids = np.unique(salts @ rest, return_index=True, return_inverse=True)
-    wanted = OF_REPEATS if repeats else OF_CONDITIONS
+    wanted = OF_CONDITIONS if pooled is Over.CONDITIONS else OF_REPEATS
     summable = np.isin(stats, (Stat.PLAIN, Stat.MEAN, Stat.MEDIAN, Stat.CHANGE))
     grid = summarise(np.where(summable, values, np.nan), ids, len(first), wanted)
     which, groups = np.nonzero(np.isfinite(grid))
@@ -209,9 +220,12 @@ def _summed_up(members: list[Block], names: np.ndarray, over: int, *, repeats: b
         for at, slot in enumerate(members[0].slots)
         if at != over
     ]
-    prior = np.bincount(ids, priors)[groups] * (1.0 if repeats else 0.3)
+    prior = np.bincount(ids, priors)[groups] * 0.3
     is_grid = all(float(f"{value:.2g}") == value for value in values[:50].tolist())
-    pooled = Over.REPEATS if repeats and not is_grid else Over.CONDITIONS
+    pooled = pooled if not is_grid else Over.CONDITIONS
+    prior *= 3 if pooled is Over.REPEATS else 1
     shape = (members[0].shape, over, "across")
     stat_of = np.array(wanted)[which]
-    return Block(shape, slots, grid[which, groups], prior, stat_of, kinds[first[groups]], origin, pooled)
+    return Block(
+        shape, slots, grid[which, groups], prior, stat_of, kinds[first[groups]], origin, pooled
+    )

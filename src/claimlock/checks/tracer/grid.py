@@ -23,7 +23,11 @@ _SURPRISE = 6.0  # log odds against chance, beyond those of picking one series o
 def trace_table(table: PaperTable, names: Names) -> list[Entry]:
     facts, entries = names.facts, read_entries(table)
     around: Votes = {}
-    for text, weight in ((table.label, 0.35), (" ".join(table.section[-1:]), 0.3), (table.caption, 0.55)):
+    for text, weight in (
+        (table.label, 0.35),
+        (" ".join(table.section[-1:]), 0.3),
+        (table.caption, 0.55),
+    ):
         for name, strength in names.strengths(text).items():
             around[name] = max(around.get(name, 0.0), weight * strength)
     for entry in entries:
@@ -64,22 +68,31 @@ def _find_series(entries: list[Entry], facts: Facts) -> dict[Entry, tuple[int, .
     found: dict[Entry, tuple[int, ...]] = {}
     lines = [line for group, line in _members(entries).items() if group[0] in ("column", "row")]
     for line in sorted(lines, key=len, reverse=True):
-        if len(line) < 3 or sum(entry.outcome.status == "traced" for entry in line) > 0.7 * len(line):
+        if len(line) < 3 or sum(entry.outcome.status == "traced" for entry in line) > 0.7 * len(
+            line
+        ):
             continue
         hits: dict[tuple[int, int, float], dict[Entry, Option]] = defaultdict(dict)
         for entry in line:
             for option in entry.outcome.equal:
                 for slot in range(len(facts.block(option.facts[0]).slots) * option.is_direct):
-                    hits[facts.series(option.facts[0], slot), slot, option.scale].setdefault(entry, option)
+                    hits[facts.series(option.facts[0], slot), slot, option.scale].setdefault(
+                        entry, option
+                    )
         best: tuple[float, tuple[int, ...]] = (_SURPRISE + math.log(len(facts) + 1) / 2, ())
         for (_, slot, _), options in hits.items():
             distinct = {option.facts[0]: entry.reading.numeral for entry, option in options.items()}
             if len(distinct) >= max(3, 0.55 * len(line)):
                 series = facts.siblings(next(iter(distinct)), slot)
                 spread = float(facts.values[series].std() * abs(next(iter(options.values())).scale))
-                odds = (len(series) * n.last_place / max(min(abs(n.value), 3 * spread), n.step) for n in distinct.values())
+                odds = (
+                    len(series) * n.last_place / max(min(abs(n.value), 3 * spread), n.step)
+                    for n in distinct.values()
+                )
                 surprise = sum(-math.log(min(chance, 1.0)) for chance in odds)
-                favour = 0.1 * sum(math.log(option.chance) for option in options.values()) / len(options)
+                favour = (
+                    0.1 * sum(math.log(option.chance) for option in options.values()) / len(options)
+                )
                 best = max(best, (surprise + favour, tuple(series.tolist())))
         if best[1]:
             found |= {entry: best[1] for entry in line if entry not in found}
@@ -89,7 +102,9 @@ def _find_series(entries: list[Entry], facts: Facts) -> dict[Entry, tuple[int, .
 def _supports(entries: list[Entry]) -> list[Votes]:
     """For each cell, the labels on which the other cells of any of its groups agree."""
     members = _members(entries)
-    heard = {group: [entry for entry in cells if _weight(entry)] for group, cells in members.items()}
+    heard = {
+        group: [entry for entry in cells if _weight(entry)] for group, cells in members.items()
+    }
     totals = {group: tally((_weight(e), e.votes) for e in cells) for group, cells in heard.items()}
 
     def agreed(group: Group, without: Entry | None = None) -> Votes:
@@ -114,11 +129,27 @@ def _supports(entries: list[Entry]) -> list[Votes]:
                     inside = set(heard[foreign])
                     if sum(mate in inside for mate in mates) > 0.6 * len(mates):
                         beyond = inside.difference(members[group])
-                        explained = tally((1 / len(beyond), e.votes) for e in beyond)[1] if beyond else votes
-                        votes = {n: s for n, s in votes.items() if explained.get(n, 0) < 0.6 or (whole.get(n, 0) > 0.85 and len(heard["table",]) > len(inside) + 1)}
+                        explained = (
+                            tally((1 / len(beyond), e.votes) for e in beyond)[1]
+                            if beyond
+                            else votes
+                        )
+                        votes = {
+                            n: s
+                            for n, s in votes.items()
+                            if explained.get(n, 0) < 0.6
+                            or (whole.get(n, 0) > 0.85 and len(heard["table",]) > len(inside) + 1)
+                        }
             for name, share in votes.items():
-                if name > 0 or group[0] == "column" or (group[0] == "row" and len(members["cell", entry.row, entry.column]) == 1):
-                    support[name] = max(support.get(name, 0.0), share * (0.7 if group[0] == "table" and share < 0.9 else 1))
+                if (
+                    name > 0
+                    or group[0] == "column"
+                    or (group[0] == "row" and len(members["cell", entry.row, entry.column]) == 1)
+                ):
+                    support[name] = max(
+                        support.get(name, 0.0),
+                        share * (0.7 if group[0] == "table" and share < 0.9 else 1),
+                    )
         supports.append(support)
     _exclude_taken(entries, supports)
     return supports
@@ -170,8 +201,12 @@ def _withdraw_doubtful(entries: list[Entry], names: Names) -> None:
         own = set(names.facts.names[option.facts[0]].tolist())
         row_fits = entry.row in rows or _is_explained(entry.stubs, own, names)
         column_fits = entry.column in columns or _is_explained(entry.headers, own, names)
-        if len(claims[option.facts]) > 1 or not (option.facts[0] in entry.query.series or (row_fits and column_fits)):
-            entry.outcome = Outcome("ambiguous", "its row or column may not be in the evidence", outcome.options)
+        if len(claims[option.facts]) > 1 or not (
+            option.facts[0] in entry.query.series or (row_fits and column_fits)
+        ):
+            entry.outcome = Outcome(
+                "ambiguous", "its row or column may not be in the evidence", outcome.options
+            )
 
 
 def _is_explained(texts: tuple[str, ...], labels: set[int], names: Names) -> bool:
@@ -179,15 +214,34 @@ def _is_explained(texts: tuple[str, ...], labels: set[int], names: Names) -> boo
     if not texts:
         return True
     text = re.sub(r"\(.*?\)|\[.*?\]", "", texts[-1])
-    words = {at for at, word in enumerate(split_words(text)) if word.raw.lower() not in FUNCTION_WORDS and word.raw != "%"}
-    named = {at for naming in names.find(text) if naming.name in labels and naming.strength > 0.6 for at in naming.positions}
-    return len(words & named) >= 0.67 * len(words) or (len(words) == 2 and bool(named) and bool(re.search(r"(?i)model|method|score|mean|test", text)))
+    words = {
+        at
+        for at, word in enumerate(split_words(text))
+        if word.raw.lower() not in FUNCTION_WORDS and word.raw != "%"
+    }
+    named = {
+        at
+        for naming in names.find(text)
+        if naming.name in labels and naming.strength > 0.6
+        for at in naming.positions
+    }
+    return len(words & named) >= 0.67 * len(words) or (
+        len(words) == 2
+        and bool(named)
+        and bool(re.search(r"(?i)model|method|score|mean|test", text))
+    )
 
 
 def common_names(entries: list[Entry]) -> Votes:
     """The labels that nearly all of a table's traced cells have."""
-    total, votes = tally((1.0, entry.votes) for entry in entries if entry.outcome.status == "traced")
-    return {name: count / total for name, count in votes.items() if name > 0 and total > 2 and count > 0.8 * total}
+    total, votes = tally(
+        (1.0, e.votes) for e in entries if e.outcome.status == "traced" and e.outcome.matches
+    )
+    return {
+        name: count / total
+        for name, count in votes.items()
+        if name > 0 and total > 2 and count > 0.8 * total
+    }
 
 
 def learn_aliases(entries: list[Entry], names: Names) -> None:

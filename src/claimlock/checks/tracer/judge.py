@@ -15,12 +15,12 @@ from claimlock.checks.numerals import Numeral
 from claimlock.checks.trace import Status
 from claimlock.checks.tracer.derive import derivations
 from claimlock.checks.tracer.facts import Facts, Over
-from claimlock.checks.tracer.labels import Stat
+from claimlock.checks.tracer.labels import Stat, read_label
 from claimlock.checks.tracer.query import Odds, Option, Query
 from claimlock.checks.tracer.reading import Reading
 
 _AHEAD = 0.05  # the least chance of a match, against that of the best-named other value
-_MISREAD = 0.03  # how often the words seem to point at the wrong kind of thing altogether
+_MISREAD = 0.015  # how often the words seem to point at the wrong kind of thing altogether
 _CONVINCING = 5.0  # times the chance of a coincidence
 _LEAST_COINCIDENCE = 5e-4  # however long a number is, it may have been copied from the wrong place
 _CUT_OFF = 0.2  # how often authors drop digits, against rounding them
@@ -70,12 +70,25 @@ def judge(facts: Facts, query: Query) -> Outcome:
         ahead = mass >= _AHEAD * _strongest_rival(facts, reading, meant, best, low, high)
         if plain or (ratio >= _CONVINCING and ahead and _is_grounded(facts, query, best)):
             cut_off = not low <= best.value <= high
-            return Outcome("traced", "", matches[:3], max(confidence, 0.6), matches, named, cut_off, equal=found)
-    near = [o for o in meant[:40] if o.chance * _likeness(reading.numeral, o.value) > coincidence * 2]
+            return Outcome(
+                "traced",
+                "",
+                matches[:3],
+                max(confidence, 0.6),
+                matches,
+                named,
+                cut_off,
+                equal=found,
+            )
+    near = [
+        o for o in meant[:40] if o.chance * _likeness(reading.numeral, o.value) > coincidence * 2
+    ]
     plausible = [option for option in found if option.chance > coincidence * 0.2]
     options = [*plausible[:3], *(option for option in near if option not in found)][:5]
     if not options:
-        return Outcome("unsupported", "no such value", meant[:2] if named else [], 0.0, [], named, equal=found)
+        return Outcome(
+            "unsupported", "no such value", meant[:2] if named else [], 0.0, [], named, equal=found
+        )
     if plausible and plausible[0].backwards:
         reason = "the evidence has this change going the other way"
     elif plausible and plausible[0] not in matches:
@@ -83,7 +96,9 @@ def judge(facts: Facts, query: Query) -> Outcome:
     else:
         reason = "may be a coincidence" if plausible else "close to a value that the words suggest"
     suspect = not plausible or plausible[0] not in matches
-    return Outcome("ambiguous", reason, options, confidence * 0.5, matches, named, suspect=suspect, equal=found)
+    return Outcome(
+        "ambiguous", reason, options, confidence * 0.5, matches, named, suspect=suspect, equal=found
+    )
 
 
 def _strongest_rival(
@@ -91,9 +106,15 @@ def _strongest_rival(
 ) -> float:
     """The chance of the best-named other value that an author might have mistaken for this one."""
     value = abs(reading.numeral.value)
-    rivals = (o for o in meant if not low <= o.value <= high and value / 3 < abs(o.value) < value * 3)
+    rivals = (
+        o for o in meant if not low <= o.value <= high and value / 3 < abs(o.value) < value * 3
+    )
     return max(
-        (o.chance * (1.0 if is_slip(reading.numeral, o.value) or _are_akin(facts, o, best) else 0.2) for o in rivals),
+        (
+            o.chance
+            * (1.0 if is_slip(reading.numeral, o.value) or _are_akin(facts, o, best) else 0.2)
+            for o in rivals
+        ),
         default=0.0,
     )
 
@@ -152,7 +173,9 @@ def _matches(
         chances = chances * fit
         for at in np.argsort(-chances, kind="stable")[:_MAX_MATCHES].tolist():
             if chances[at] > 0:
-                matches.append(Option(float(values[at]), float(chances[at]), (int(close[at]),), scale=scale))
+                matches.append(
+                    Option(float(values[at]), float(chances[at]), (int(close[at]),), scale=scale)
+                )
     fits = _fit(numeral, np.array([option.value for option in derived]), low, high)
     for option, weight in zip(derived, fits.tolist(), strict=True):
         alike += option.chance * (sized[0] <= option.value <= sized[1])
@@ -214,7 +237,11 @@ def _contradicted(facts: Facts, query: Query, option: Option) -> bool:
     """Whether the words name a rival of one of the option's labels more plainly than that label."""
     if option.step < 0 or option.backwards:
         return option.backwards
-    if query.foreign and _measure_strength(facts, query, option) < 0.3 and read_label(facts.measure(option.facts[0]))[1]:
+    if (
+        query.foreign
+        and _measure_strength(facts, query, option) < 0.3
+        and read_label(facts.measure(option.facts[0]))[1]
+    ):
         return True
     own = {name for fact in option.facts[:2] for name in facts.names[fact].tolist()}
     plain = {
@@ -239,7 +266,11 @@ def _contradicted(facts: Facts, query: Query, option: Option) -> bool:
 def _share_words(query: Query, rival: int, name: int) -> bool:
     """Whether the words that name the rival are all part of the name too, as `loss` of `test loss`."""
     known = query.namings
-    return rival in known and name in known and set(known[rival].positions) <= set(known[name].positions)
+    return (
+        rival in known
+        and name in known
+        and set(known[rival].positions) <= set(known[name].positions)
+    )
 
 
 def _strength(query: Query, name: int) -> float:
@@ -326,7 +357,9 @@ def _wrong(
     if _is_named(facts, query, best) and best.chance > 0.35:
         if reason := _other_scale(facts, numeral, best):
             return best, reason
-        if (query.in_table and not query.cautious) or (slip and numeral.digits > 1 + query.cautious):
+        if (query.in_table and not query.cautious) or (
+            slip and numeral.digits > 1 + query.cautious
+        ):
             return (best, "differs") if gap < math.log(30) or best.chance > 0.9 else None
         exact = _measure_strength(facts, query, best) > 0.95 and best.chance > 0.9
         if (gap < math.log(3) or exact or reading.role == "p") and not query.cautious:
@@ -335,7 +368,9 @@ def _wrong(
         slip
         and gap < 0.1
         and numeral.digits >= 3
-        and best.chance > 0.1 and _measure_strength(facts, query, best) > 0.35 and not query.cautious
+        and best.chance > 0.1
+        and _measure_strength(facts, query, best) > 0.35
+        and not query.cautious
     ):
         return best, "one digit differs"
     if best.step < 0 and reading.derived and best.chance > 0.3 and gap < 0.7 and not query.cautious:
@@ -352,11 +387,8 @@ def _is_excused(facts: Facts, query: Query, best: Option) -> bool:
         return True
     if abs(best.value - numeral.value) <= numeral.last_place / 2 and abs(numeral.value) >= 1000:
         return True
-    if best.is_direct and reading.derived and reading.head is None:
-        return (
-            bool(facts.stat[best.facts[0]] != Stat.CHANGE)
-            and _measure_strength(facts, query, best) < 0.95
-        )
+    if best.is_direct and reading.derived and reading.head is None and not query.in_table:
+        return bool(facts.stat[best.facts[0]] != Stat.CHANGE)
     if best.is_direct and any(best.facts == other.facts for other in query.operands):
         return True  # the sentence already gives that value, so this is another
     worked_out = facts.over[best.facts[0]] or not best.is_direct
@@ -364,7 +396,10 @@ def _is_excused(facts: Facts, query: Query, best: Option) -> bool:
         return True  # rounded twice
     if facts.stat[best.facts[0]] in (Stat.COUNT, Stat.SHARE) and not query.in_table:
         # Papers count unions of groups, and subsets after exclusions, which no label names.
-        if not is_slip(numeral, best.value) or abs(best.value - numeral.value) > 0.1 * numeral.value:
+        if (
+            not is_slip(numeral, best.value)
+            or abs(best.value - numeral.value) > 0.1 * numeral.value
+        ):
             return True
     stored = float(facts.values[best.facts[0]])
     places = len(f"{stored:.12g}".partition(".")[2])

@@ -60,6 +60,7 @@ _DIMENSIONS = {
     "B": stems("bytes memory mem ram storage"),
     "count": stems("n num count number"),
     "size": stems("size"),
+    "money": stems("price cost revenue"),
 }
 _LOWER_IS_BETTER = stems(
     "error err loss time runtime latency duration cost rmse mse mae mape rms perplexity ppl wer cer"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from claimlock.checks.tracer.facts import Facts
-from claimlock.checks.tracer.labels import read_label
+from claimlock.checks.tracer.labels import is_measure_word, read_label
 from claimlock.checks.tracer.words import FUNCTION_WORDS, Word, split_words, stem, synonyms
 
 _MAX_NAMES_OF_A_WORD = 300  # a word in more labels than this picks out none of them
@@ -27,6 +27,7 @@ class Spelling(NamedTuple):
     name: int
     tokens: tuple[str, ...]
     quality: float
+    doubled: bool  # its one word stands twice, as in `end_to_end`
 
 
 class Names:
@@ -72,8 +73,7 @@ class Names:
         tokens = self._tokens(text)
         if not tokens or len(tokens) > 12:
             return
-        if len(tokens) < len([w for w in split_words(text) if w.stem in tokens]) == 2:
-            quality *= 0.6  # `sample_Sample` is more than the word "sample"
+        doubled = len(tokens) == 1 and sum(word.stem in tokens for word in split_words(text)) > 1
         forms = [(tokens, quality)]
         if len(tokens) > 1 and "=" not in text:
             raw = [word.raw for word in split_words(text)]
@@ -87,7 +87,7 @@ class Names:
         for form, worth in forms:
             for token in form:
                 self._having[token].append(len(self._spellings))
-            self._spellings.append(Spelling(name, form, worth))
+            self._spellings.append(Spelling(name, form, worth, doubled))
 
     def _weight(self, token: str) -> float:
         if token not in self._weights:
@@ -99,6 +99,7 @@ class Names:
                 or not self._paper.isdisjoint(synonyms().get(token, ()))
             )
             self._weights[token] = max(self._shared[token], 1) ** -0.2 * (1.0 if sayable else 0.7)
+            self._weights[token] *= 2.0 if is_measure_word(token) else 1.0
         return self._weights[token]
 
     def _tokens_from(self, prefix: str) -> Iterator[str]:
@@ -157,6 +158,8 @@ class Names:
     def _namings(self, text: str) -> Iterator[Naming]:
         words = split_words(text)
         symbols = {at for at, word in enumerate(words) if _EQUALS.match(text, word.end)}
+        commas = [match.start() for match in re.finditer(r"[,;:] ", text)]
+        phrases = [bisect_left(commas, word.start) for word in words]
         hits: dict[str, list[tuple[int, float]]] = defaultdict(list)
         for at, word in enumerate(words):
             if word.raw == "A" and at == 0 and len(words) > 2:
@@ -172,22 +175,37 @@ class Names:
             total = sum(map(self._weight, spelling.tokens))
             if sum(map(self._weight, present)) < _MIN_COVERAGE * total:
                 continue
-            seeds = {at for token in present for at, _ in hits[token]}
-            found = {self._around(seed, spelling, present, hits, total, symbols) for seed in seeds}
+            seeds = {
+                (at, spelling.tokens.index(token)) for token in present for at, _ in hits[token]
+            }
+            found = {
+                self._around(*seed, spelling, present, hits, total, symbols, phrases)
+                for seed in seeds
+            }
             yield from (naming for naming in found if naming.strength >= _MIN_COVERAGE)
 
     def _around(
         self,
         seed: int,
+        offset: int,
         spelling: Spelling,
         present: list[str],
         hits: dict[str, list[tuple[int, float]]],
         total: float,
         symbols: set[int],
+        phrases: list[int],
     ) -> Naming:
         reach = len(spelling.tokens) + 3
-        nearest = {t: min(hits[t], key=lambda hit: abs(hit[0] - seed) - hit[1]) for t in present}
-        taken = {token: hit for token, hit in nearest.items() if abs(hit[0] - seed) <= reach}
+        taken = {}
+        for token in present:
+            expected = seed + spelling.tokens.index(token) - offset
+            within = [
+                (abs(at - expected) + abs(at - seed) - quality, at, quality)
+                for at, quality in hits[token]
+                if abs(at - seed) + 3 * abs(phrases[at] - phrases[seed]) <= reach
+            ]
+            if within:
+                taken[token] = min(within)[1:]
         if len(spelling.tokens) > 1:
             # A digit or a letter is part of a name only right beside the rest of it.
             anchors = [at for token, (at, _) in taken.items() if _is_word(token) or at in symbols]
@@ -207,7 +225,11 @@ class Names:
         coverage = (
             sum(self._weight(token) * quality for token, (_, quality) in taken.items()) / total
         )
-        if positions[-1] in symbols and spelling.tokens[-1] in taken and len(spelling.tokens[-1]) == 1:
+        if (
+            positions[-1] in symbols
+            and spelling.tokens[-1] in taken
+            and len(spelling.tokens[-1]) == 1
+        ):
             coverage = max(coverage, 0.9)  # `d = 0.4` is all that a paper says of `cohens_d`
         gaps = positions[-1] - positions[0] + 1 - len(positions)
         if any(token[0].isdigit() and token not in taken for token in spelling.tokens):
@@ -218,7 +240,14 @@ class Names:
             and len(spelling.tokens[0]) < 4
         ):
             coverage *= 0.5
-        return Naming(spelling.name, positions, coverage * spelling.quality * (1 - 0.03 * gaps))
+        if spelling.doubled and sum(abs(at - seed) <= 2 for at, _ in hits[present[0]]) < 2:
+            coverage *= 0.5
+        if spelling.name in self.facts.measures and len(spelling.tokens) > 1:
+            coverage **= 0.75  # files qualify a measure more than a sentence does
+        scattered = max(gaps - 1, 0) + 2 * (phrases[positions[-1]] - phrases[positions[0]])
+        return Naming(
+            spelling.name, positions, coverage * spelling.quality * (1 - 0.05 * scattered)
+        )
 
     def _settle(self, namings: list[Naming]) -> list[Naming]:
         """Words belong to the label that accounts for them best: `model large` over `model`."""
@@ -237,11 +266,10 @@ class Names:
                 if other.name == naming.name:
                     factor = 0.0 if other.strength > naming.strength else factor
                 elif self.facts.are_rivals(naming.name, other.name):
-                    if longer and other.strength >= naming.strength - 0.12:
-                        factor = min(factor, 0.45)
-                    elif better:
-                        factor = min(factor, 0.85)
-                elif better and other.strength > 0.9:
+                    compact = other.positions[-1] - other.positions[0] <= len(other.positions) + 1
+                    if longer and compact and other.strength >= naming.strength - 0.12:
+                        factor = min(factor, 0.45 if other.strength > 0.85 else 0.8)
+                elif longer and better and other.strength > 0.9:
                     factor = min(factor, 0.75)
             if naming.strength * factor >= 0.2:
                 settled.append(naming._replace(strength=naming.strength * factor))

@@ -70,7 +70,11 @@ class Surroundings:
                     floats += [(label, weight) for label in piece.key.split(",")]
         found: dict[int, float] = {}
         for label, weight in floats:
-            texts += [(text, min(weight, 0.4)) for text in (label, *self._floats.get(label, ())[:3]) if text != passage.text.plain]
+            texts += [
+                (text, min(weight, 0.4))
+                for text in (label, *self._floats.get(label, ())[:3])
+                if text != passage.text.plain
+            ]
             for name, share in self._tables.get(label, {}).items():
                 found[name] = max(found.get(name, 0.0), share * (weight + 0.1))
         for text, weight in texts:
@@ -79,7 +83,9 @@ class Surroundings:
         return found
 
 
-def trace_prose(paper: Paper, names: Names, tables: dict[str, Votes], only: set[int] | None = None) -> list[Item]:
+def trace_prose(
+    paper: Paper, names: Names, tables: dict[str, Votes], only: set[int] | None = None
+) -> list[Item]:
     """`tables` has, for each table's label, the names that all its cells trace to."""
     surroundings = Surroundings(paper, names, tables)
     wanted = range(len(paper.passages)) if only is None else sorted(only)
@@ -139,7 +145,8 @@ def _items(at: int, surroundings: Surroundings) -> list[Item]:
         said = sentence.said(reading)
         strengths = said.strengths
         around = {n: s for n, s in nearby.items() if not _has_rival(names, n, strengths)}
-        if macro and (own := names.strengths(macro)):
+        own = names.strengths(macro)
+        if own and max(own.values()) > 0.5:
             # The macro's name says what it holds, and says it the same at each use.
             strengths = {name: strength * 0.45 for name, strength in strengths.items()} | own
             reading.cues = cues_in(" ".join(word.raw for word in split_words(macro)))
@@ -147,7 +154,9 @@ def _items(at: int, surroundings: Surroundings) -> list[Item]:
             reading.derived, reading.operations, reading.counts = False, {}, False
             said.qualified, said.namings = max(own.values()) < 0.95, {}
         timed = reading.derived and re.search(r"faster|slower|speed", passage.text.plain)
-        if word := _UNIT_WORDS.get("s" if timed else reading.unit.dimension if reading.unit else ""):
+        if word := _UNIT_WORDS.get(
+            "s" if timed else reading.unit.dimension if reading.unit else ""
+        ):
             for name, strength in names.strengths(word).items():
                 strengths[name] = min(strengths.get(name, 0.0) + 0.75 * strength, 1.0)
         cautious = said.qualified or reading.contrast or is_cited(passage) or is_year(reading)
@@ -155,7 +164,10 @@ def _items(at: int, surroundings: Surroundings) -> list[Item]:
             reading,
             strengths,
             around,
-            references=said.references, namings=said.namings, foreign=said.foreign and not macro, listed=len(reading.peers) > 5,
+            references=said.references,
+            namings=said.namings,
+            foreign=said.foreign and not macro,
+            listed=len(reading.peers) > 5,
             cautious=cautious or bool(item.excuse and not macro),
         )
     return items
@@ -234,4 +246,6 @@ def _are_bundled(item: Item, other: Item) -> bool:
 
 
 def _as_operand(item: Item, chance: float) -> Option:
-    return item.outcome.options[0]._replace(chance=chance, step=item.reading.numeral.step, is_base=item.reading.contrast)
+    return item.outcome.options[0]._replace(
+        chance=chance, step=item.reading.numeral.step, is_base=item.reading.contrast
+    )

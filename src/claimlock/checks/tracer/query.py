@@ -114,9 +114,13 @@ class Odds:
         reading = query.reading
         self.salience = query.salience()
         style = "bare" if query.in_table or reading.derived else "count" if reading.counts else ""
-        self.scales = [_scales(kind, reading.unit, reading.numeral.magnitude, style) for kind in facts.kinds]
+        self.scales = [
+            _scales(kind, reading.unit, reading.numeral.magnitude, style) for kind in facts.kinds
+        ]
+        if reading.points:
+            self.scales = [_in_points(kind) for kind in facts.kinds]
         self._by_kind = np.array([sum(scales.values()) for scales in self.scales])
-        unitless = reading.unit is None or reading.unit.dimension == "%"
+        unitless = not reading.points and (reading.unit is None or reading.unit.dimension == "%")
         by_kind = np.ones(len(facts.kinds)) if as_operand and unitless else self._by_kind
         by_class = (by_kind[:, None, None] * _stat_odds(query, as_operand)).ravel()
         classes, unnamed = facts.classes
@@ -124,7 +128,11 @@ class Odds:
         scores[list(query.series)] += _IN_SERIES
         peak = float(scores.max())
         weights = np.exp(scores - peak) * by_class.astype(np.float32)[classes]
-        nothing = _ODDS_OF_NOTHING * (float(unnamed @ by_class) + 0.01 * float(unnamed.sum())) * math.exp(-peak)
+        nothing = (
+            _ODDS_OF_NOTHING
+            * (float(unnamed @ by_class) + 0.01 * float(unnamed.sum()))
+            * math.exp(-peak)
+        )
         total = float(weights.sum()) + nothing
         self.chances: Floats = weights / np.float32(total)
         self.nothing = nothing / total
@@ -148,6 +156,8 @@ def _stat_odds(query: Query, as_operand: bool) -> Floats:
     if reading.head is None and reading.role in ("low", "high"):
         odds[[Stat.PLAIN, Stat.MEAN]] = 0.5
     cues = {_PARTNERS.get(reading.role, {}).get(cue, cue) for cue in reading.cues}
+    if as_operand and reading.derived:
+        cues -= {Stat.MIN, Stat.MAX}  # "gains of up to" is the largest gain, of ordinary values
     if reading.role != "value":
         cues = {cue for cue in cues if odds[cue] > 0.1 or cue is Stat.SHARE}
     if cues - {Stat.COUNT}:
@@ -181,6 +191,12 @@ def _stat_odds(query: Query, as_operand: bool) -> Floats:
     unannounced = [stat for stat in Stat if stat not in announced and not reading.head]
     by_over[unannounced, Over.CONDITIONS] *= 0.04
     return by_over
+
+
+def _in_points(kind: Kind) -> dict[float, float]:
+    if kind.hint or (kind.unit and kind.unit.dimension != "%"):
+        return {}
+    return {100.0: 1.0, 1.0: 0.1} if kind.fraction and not kind.unit else {1.0: 1.0}
 
 
 _OTHER_BASES = {"s": (1e-3, 60.0, 3600.0), "B": (1e6, 2.0**20, 1e9, 2.0**30)}

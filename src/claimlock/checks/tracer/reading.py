@@ -26,6 +26,7 @@ class Reading:
     operations: dict[Operation, float] = field(default_factory=dict)
     derived: bool = False  # the words say outright that it is a difference or a ratio
     direction: int = 0  # of a word such as "lower", which stands for the sign
+    points: bool = False  # of a score or a percentage
     merit: int = 0  # of a word such as "improves", whose sign depends on the measure
     contrast: bool = False  # about what the subject is set against: "from 84", "versus 84"
     counts: bool = False  # a whole number before a plural
@@ -67,7 +68,9 @@ _CONTRAST = _any(
     r"(?: (?:an?|the|only|just|about|average|mean|median|of)\b)* ?[~≈]?$"
 )
 _FROM = _any(r"\bfrom(?: (?:an?|the|only|just|about|average|mean|median|of)\b)* [~≈]?$")
-_NOUN = re.compile(r" (?!(?:and|or|to|for|in|on|with|at|as|vs|points)\b)(?:[A-Za-z-]+ ){0,2}?[A-Za-z]+s\b")
+_NOUN = re.compile(
+    r" (?!(?:and|or|to|for|in|on|with|at|as|vs|points)\b)(?:[A-Za-z-]+ ){0,2}?[A-Za-z]+s\b"
+)
 _CUES = {
     Stat.MEAN: r"means?(?! that)|(?<!-)averag\w+|avg|M ?=",
     Stat.MEDIAN: r"medians?|Mdn",
@@ -131,7 +134,9 @@ def _find_compounds(readings: list[Reading]) -> None:
         previous = readings[at - 1]
         head, gap = previous.head or previous, _between(previous, reading)
         following = readings[at + 1] if at + 1 < len(readings) else None
-        if previous.role in ("p", "freedom") or re.fullmatch(r"(19|20)\d\d", previous.numeral.written):
+        if previous.role in ("p", "freedom") or re.fullmatch(
+            r"(19|20)\d\d", previous.numeral.written
+        ):
             continue
         if _SPREAD.fullmatch(gap):
             _attach(reading, head, "spread")
@@ -201,7 +206,9 @@ def _find_lists(heads: list[Reading]) -> None:
         elif gap == " to " and re.search(r"(?i)\bfrom $", left.numeral.before):
             left.unit = left.unit or right.unit
     for reading in heads:
-        bare = re.match(r"[,;]| (?:and|or|vs|versus)\b| ?/", reading.numeral.text.plain[reading.end :])
+        bare = re.match(
+            r"[,;]| (?:and|or|vs|versus)\b| ?/", reading.numeral.text.plain[reading.end :]
+        )
         if reading.peers and reading.unit is None and bare:
             reading.unit = reading.peers[-1].unit
 
@@ -257,7 +264,9 @@ def _read_derivation(reading: Reading, lead: str, rest: str) -> None:
         and not re.search(_CHANGE, lead, re.IGNORECASE)
     ):
         before = None
-    if after and (re.match(r"\w*-", rest[after.end() :]) or (reading.counts and "than" not in rest)):
+    if after and (
+        re.match(r"\w*-", rest[after.end() :]) or (reading.counts and "than" not in rest)
+    ):
         after = None
     reading.derived = bool(before or after or signed)
     nearby = lead[-70:] + " " + rest[:30]
@@ -269,7 +278,7 @@ def _read_derivation(reading: Reading, lead: str, rest: str) -> None:
         or re.match(r"(?i)[ -]?(%|percent|pp)", rest)
         or re.search(rf"(?i)\b{_CHANGE}", nearby)
     ):
-        reading.derived, reading.operations = True, {"difference": 1.0}
+        reading.derived, reading.points, reading.operations = True, True, {"difference": 1.0}
     elif percent and strength:
         absolute = (
             0.9 if re.search("(?i)absolute", nearby) else 0.05 if "relative" in nearby else 0.35
@@ -289,7 +298,8 @@ def _read_derivation(reading: Reading, lead: str, rest: str) -> None:
     if Stat.SUM in reading.cues:
         reading.operations["sum"] = 0.3
     words = re.findall(
-        rf"(?i)\b(?:({_UP})|({_DOWN})|({_BETTER})|({_WORSE}))", after[0] if after else lead[-70:] if before else ""
+        rf"(?i)\b(?:({_UP})|({_DOWN})|({_BETTER})|({_WORSE}))",
+        after[0] if after else lead[-70:] if before else "",
     )
     if words:
         up, down, better, worse = words[-1]

@@ -34,7 +34,9 @@ def relate(entries: list[Entry], facts: Facts) -> None:
         for key, line in lines.items():
             if sum(entry.outcome.status == "traced" for entry in line.values()) > 0.6 * len(line):
                 continue
-            others = [other for at, other in known.items() if at != key and len(other) > 0.6 * len(line)]
+            others = [
+                other for at, other in known.items() if at != key and len(other) > 0.6 * len(line)
+            ]
             nearest = sorted(others, key=len, reverse=True)[:_MAX_LINES]
             scored = ((_surprise(line, worked), worked) for worked in _formulas(nearest, facts))
             surprise, worked = max(scored, key=lambda pair: pair[0], default=(0.0, {}))
@@ -54,7 +56,11 @@ def _known(line: dict[int, Entry]) -> Line:
 def _combine(formula: str, value: float, *operands: Option) -> Option:
     parts, facts = [], []
     for operand in operands:
-        parts.append(f"({operand.shifted(len(facts))})" if operand.scale != 1 else operand.shifted(len(facts)))
+        parts.append(
+            f"({operand.shifted(len(facts))})"
+            if operand.scale != 1
+            else operand.shifted(len(facts))
+        )
         facts += operand.facts
     return Option(value, 1.0, tuple(facts), formula.format(*parts), step=-1.0)
 
@@ -62,7 +68,10 @@ def _combine(formula: str, value: float, *operands: Option) -> Option:
 def _pairs(left: Line, right: Line) -> Iterator[Line]:
     places = [place for place in left if place in right and right[place].value]
     for formula, apply in _PAIRS:
-        yield {p: _combine(formula, apply(left[p].value, right[p].value), left[p], right[p]) for p in places}
+        yield {
+            p: _combine(formula, apply(left[p].value, right[p].value), left[p], right[p])
+            for p in places
+        }
 
 
 def _pooled(function: str, operands: list[Option]) -> Option:
@@ -102,7 +111,9 @@ def _shares_of_all(line: Line, facts: Facts) -> Iterator[Line]:
         if len(inside) > 1 and len(series) <= 300 and (total := float(facts.values[series].sum())):
             whole = _pooled("sum", [Option(float(facts.values[f]), 1.0, (f,)) for f in series])
             yield {
-                place: _combine("({} / {})", float(facts.values[f]) / total, Option(0.0, 1.0, (f,)), whole)
+                place: _combine(
+                    "({} / {})", float(facts.values[f]) / total, Option(0.0, 1.0, (f,)), whole
+                )
                 for place, f in inside.items()
             }
 
@@ -126,10 +137,14 @@ def _adopt(line: dict[int, Entry], worked: Line) -> None:
             continue
         numeral = entry.reading.numeral
         if _fits(entry, option):
-            entry.outcome = Outcome("traced", "", [option], 1.0, cut_off=not numeral.agrees(option.value))
+            entry.outcome = Outcome(
+                "traced", "", [option], 1.0, cut_off=not numeral.agrees(option.value)
+            )
         elif entry.outcome.status == "traced":
             continue
         elif abs(option.value - numeral.value) <= 1.5 * numeral.step:
             entry.outcome = Outcome("ambiguous", "may be worked out from rounded values", [option])
         else:
-            entry.outcome = Outcome("mismatch", "the rest of its line follows a formula", [option], named=True)
+            entry.outcome = Outcome(
+                "mismatch", "the rest of its line follows a formula", [option], named=True
+            )

@@ -90,7 +90,17 @@ class Sentence:
         own = self.position(reading.numeral.start)
         peers = (reading.head or reading).peers
         outer = (self._extent(peers[0])[0], self._extent(peers[-1])[1]) if peers else (first, last)
-        namings = [naming for naming in self.namings if own not in naming.positions]
+        unit = (
+            re.match(r" ?\w*/\w+| ?[A-Za-z]*[a-z][A-Z]\w*", reading.numeral.after)
+            if reading.unit
+            else None
+        )
+        inside = range(own, self.position(reading.numeral.end + (unit.end() if unit else 0)))
+        namings = [
+            n
+            for n in self.namings
+            if own not in n.positions and not set(n.positions).issubset(inside)
+        ]
         weights = {naming: self._nearness(naming, *outer, reading) for naming in namings}
         firm = {naming for naming, weight in weights.items() if weight >= 1}
         order = self._in_order(namings, peers, outer, reading.head or reading) if peers else {}
@@ -109,6 +119,16 @@ class Sentence:
                 weight *= self._among_rivals(naming, rivals, weights, first, reading)
             elif naming not in firm and any(order.get(other) == 1 for other in rivals):
                 weight *= 0.5
+            is_measure = naming.name in self.facts.measures
+            if (
+                peers
+                and not order
+                and not is_measure
+                and not (naming in firm and naming.positions[0] > last)
+            ):
+                weight = min(weight, 0.58)  # the listed values differ in something, maybe in this
+            if is_measure and naming not in firm and self._is_for_another_unit(naming, reading):
+                weight *= 0.4
             strength = min(weight, 1.0) * naming.strength
             if strength > said.strengths.get(naming.name, 0.0):
                 said.strengths[naming.name] = strength
@@ -117,9 +137,12 @@ class Sentence:
                 said.references.add(naming.name)
         said.qualified = self._is_qualified(reading)
         named = {at for naming in self.namings for at in naming.positions}
-        beside = [at for at in (first - 1, first - 2, last + 1, last + 2) if 0 <= at < len(self.words)]
+        beside = [
+            at for at in (first - 1, first - 2, last + 1, last + 2) if 0 <= at < len(self.words)
+        ]
         said.foreign = any(
-            at not in named and is_measure_word(self.words[at].stem)
+            at not in named
+            and is_measure_word(self.words[at].stem)
             and self._nearness(Naming(0, (at,), 1.0), first, last, reading) >= 1
             for at in beside
         )
@@ -139,7 +162,10 @@ class Sentence:
         if re.fullmatch(r"\)?(?:'s|’s)? ?(?:[(=:<>≈]|of|was|is|were)? ?", gap):
             return 1.0
         weight = 0.66 + 0.33 * math.exp((end - first) / 8)
-        if re.match(r"(?:\([\d., ]+\))? ?=", self.plain[self.words[end].end :]) and not reading.head:
+        if (
+            re.match(r"(?:\([\d., ]+\))? ?=", self.plain[self.words[end].end :])
+            and not reading.head
+        ):
             weight *= 0.4  # it is another number's symbol
         if gap.count(")") > gap.count("("):
             weight *= 0.7
@@ -189,7 +215,9 @@ class Sentence:
         if start > first:
             return 0.6 if earlier else 1.0
         own_phrase = re.match(r" ?[\w%/]* (?:for|on|in|with) ", self.plain[reading.end :])
-        if (earlier or (own_phrase and naming.name not in self.facts.measures)) and self._is_taken(naming, first):
+        if (earlier or (own_phrase and naming.name not in self.facts.measures)) and self._is_taken(
+            naming, first
+        ):
             return 0.55
         nearer = [other for other in earlier if other.positions[0] > start]
         joined = all(self._are_listed(naming, other) for other in nearer)
@@ -209,6 +237,26 @@ class Sentence:
         return any(
             at != first and last < start and self._follows_closely(last, start)
             for at, last in self._heads
+        )
+
+    def _is_for_another_unit(self, naming: Naming, reading: Reading) -> bool:
+        """Whether a measure is tied to a number of another sort: `89% accuracy on 500 items`."""
+        tied = [
+            other
+            for other in self.values
+            if other.head is None and self._nearness(naming, *self._extent(other), other) >= 1
+        ]
+        head = reading.head or reading
+        return (
+            bool(tied)
+            and not reading.derived
+            and all(
+                (other.unit and other.unit.dimension, other.counts)
+                != (head.unit and head.unit.dimension, head.counts)
+                and not other.derived
+                and head.role != "p"
+                for other in tied
+            )
         )
 
     def _in_order(

@@ -28,12 +28,16 @@ _RANKS = re.compile(
 )
 _SUPERLATIVE = re.compile(r"(?i)\w+est|most|least|worst")
 _VERB = re.compile(r"(?i)outperform|beat|surpass|improve|exceed|underperform")
-_CLAUSES = re.compile(r"(?i)[;:]|,? \b(?:but|while|whereas|although|though|yet|because|however)\b|, (?:and|which) ")
+_CLAUSES = re.compile(
+    r"(?i)[;:]|,? \b(?:but|while|whereas|although|though|yet|because|however)\b|, (?:and|which) "
+)
 _UNASSERTED = re.compile(
     r"(?i)\b(?:may|might|could|would|should|will|if|whether|expect\w*|hypothes\w+|predict(?:s|ed)? that|aim\w*"
     r"|claims?|suggested|often|sometimes|typically|usually|can|TBD|ask\w*)\b|\?"
 )
-_NEGATED = re.compile(r"(?i)\b(?:not|no|never|neither|nor|non|without|fail\w* to|hardly)\b|n[’']t\b|\binsignif")
+_NEGATED = re.compile(
+    r"(?i)\b(?:not|no|never|neither|nor|non|without|fail\w* to|hardly)\b|n[’']t\b|\binsignif"
+)
 _NARROWED = re.compile(
     r"(?i)\b(?:among|second|third|next|one of|except|apart|after|other than|non-|of (?:the|these|any) (?!all)|its|their"
     r"|tied?|joint\w*|nearly|almost|at (?:most|least)|within|remaining)"
@@ -60,14 +64,22 @@ class _Clause:
         text = self.passage.text.plain
         words, end = split_words(text), len(text) if end is None else end
         labels = self.names.facts.labels
-        found = (n for n in self.names.find(text) if n.strength >= _NAMED and read_label(labels[n.name])[0] is not Stat.P)
+        found = (
+            n
+            for n in self.names.find(text)
+            if n.strength >= _NAMED and read_label(labels[n.name])[0] is not Stat.P
+        )
         inside = (n for n in found if start <= words[n.positions[0]].start < end)
         return sorted(inside, key=lambda naming: (naming.positions, -naming.strength))
 
 
 def find_statements(passage: Passage, names: Names) -> Iterator[Statement]:
     plain = passage.text.plain
-    if passage.kind not in ("prose", "caption", "footnote") or _UNASSERTED.search(plain) or is_cited(passage):
+    if (
+        passage.kind not in ("prose", "caption", "footnote")
+        or _UNASSERTED.search(plain)
+        or is_cited(passage)
+    ):
         return
     if not _RANKS.search(plain) and not _SIGNIFICANT.search(plain):
         return
@@ -87,7 +99,9 @@ def _wanted_sign(facts: Facts, fact: int, word: re.Match[str], named: set[int]) 
     """1 if the word says that this fact is the greater, -1 the lesser; 0 if it is not about it."""
     measure, kind = facts.measure(fact), facts.kinds[facts.kind[fact]]
     is_named = not named.isdisjoint(facts.names[fact].tolist())
-    timed = hinted_dimension(measure) == "s" or (kind.unit is not None and kind.unit.dimension == "s")
+    timed = hinted_dimension(measure) == "s" or (
+        kind.unit is not None and kind.unit.dimension == "s"
+    )
     if word.lastgroup in ("fast", "slow"):
         sign = 1 if _SPEEDS.intersection(read_label(measure)[1]) else -1 if timed else 0
         return sign if word.lastgroup == "fast" else -sign
@@ -103,12 +117,16 @@ def _measures_meant(clause: _Clause, word: re.Match[str]) -> set[int]:
     stop = re.compile(r"[,(]| (?:than|and)\b|$").search(plain, word.end(), clause.end)
     after = clause.namings(word.end(), stop.start() if stop else clause.end)
     found = {naming.name for naming in after if naming.name in facts.measures}
-    if found or (word.lastgroup in ("more", "less") and stop and plain[word.end() : stop.start()].strip()):
+    if found or (
+        word.lastgroup in ("more", "less") and stop and plain[word.end() : stop.start()].strip()
+    ):
         return found
     return {n.name for n in clause.namings(clause.start, clause.end) if n.name in facts.measures}
 
 
-def _about(clause: _Clause, subject: int, word: re.Match[str], others: set[int]) -> Iterator[tuple[int, int, int]]:
+def _about(
+    clause: _Clause, subject: int, word: re.Match[str], others: set[int]
+) -> Iterator[tuple[int, int, int]]:
     """The subject's facts that the clause may mean: each with the subject's slot and the sign."""
     facts = clause.names.facts
     measures = _measures_meant(clause, word)
@@ -116,10 +134,14 @@ def _about(clause: _Clause, subject: int, word: re.Match[str], others: set[int])
     settings = {name for name in settings if not facts.are_rivals(name, subject)}
     having = facts.having(subject)
     having = having[np.isin(facts.stat[having], (Stat.PLAIN, Stat.MEAN, Stat.MEDIAN))]
-    summaries = having[(facts.over[having] != Over.NOTHING) & (facts.over[having] != Over.CONDITIONS)]
+    summaries = having[
+        (facts.over[having] != Over.NOTHING) & (facts.over[having] != Over.CONDITIONS)
+    ]
     summed = {facts.measure(fact) for fact in summaries[:500].tolist()}
     for fact in having[:2000].tolist():
-        if facts.over[fact] == Over.CONDITIONS or (not facts.over[fact] and facts.measure(fact) in summed):
+        if facts.over[fact] == Over.CONDITIONS or (
+            not facts.over[fact] and facts.measure(fact) in summed
+        ):
             continue
         own = facts.names[fact].tolist()
         excluded = any(
@@ -133,7 +155,9 @@ def _about(clause: _Clause, subject: int, word: re.Match[str], others: set[int])
 
 def _comparison(clause: _Clause, word: re.Match[str]) -> Iterator[Statement]:
     facts, plain = clause.names.facts, clause.passage.text.plain
-    link = re.compile(r"[^,;]{0,70}?\b(?:than|compared (?:to|with))\b| to\b").match(plain, word.end(), clause.end)
+    link = re.compile(r"[^,;]{0,70}?\b(?:than|compared (?:to|with))\b| to\b").match(
+        plain, word.end(), clause.end
+    )
     if (not link and not _VERB.match(word[0])) or re.search(r"\d[%×xX]? $", plain[: word.start()]):
         return
     at = link.end() if link and not _VERB.match(word[0]) else word.end()
@@ -156,7 +180,10 @@ def _comparison(clause: _Clause, word: re.Match[str]) -> Iterator[Statement]:
 def _superlative(clause: _Clause, word: re.Match[str]) -> Iterator[Statement]:
     facts, plain = clause.names.facts, clause.passage.text.plain
     lead = plain[clause.start : word.start()]
-    if _NARROWED.search(plain) or not re.search(r"(?i)(?:\b(?:has|had|is|was|perform\w+|runs?|ran)|\w+(?:s|ed) the|\b(?:is|was|has|had|gave) the) $", lead):
+    if _NARROWED.search(plain) or not re.search(
+        r"(?i)(?:\b(?:has|had|is|was|perform\w+|runs?|ran)|\w+(?:s|ed) the|\b(?:is|was|has|had|gave) the) $",
+        lead,
+    ):
         return
     before = [n for n in clause.namings(clause.start, word.start()) if n.name not in facts.measures]
     if not before or any(facts.are_rivals(n.name, before[-1].name) for n in before):
@@ -170,17 +197,24 @@ def _superlative(clause: _Clause, word: re.Match[str]) -> Iterator[Statement]:
 
 
 def _decide(
-    kind: Literal["comparison", "superlative"], clause: _Clause, word: re.Match[str], pairs: list[tuple[int, int, int]]
+    kind: Literal["comparison", "superlative"],
+    clause: _Clause,
+    word: re.Match[str],
+    pairs: list[tuple[int, int, int]],
 ) -> Iterator[Statement]:
     facts = clause.names.facts
     against = [(a, b) for a, b, sign in pairs if (facts.values[a] - facts.values[b]) * sign < 0]
     one_measure = len({facts.measure(a) for a, _, _ in pairs}) == 1
-    universal = one_measure and re.search(r"(?i)\b(?:on|in|across|for) (?:all|every|each|both)\b|consistently|always", clause.plain)
+    universal = one_measure and re.search(
+        r"(?i)\b(?:on|in|across|for) (?:all|every|each|both)\b|consistently|always", clause.plain
+    )
     if not pairs or (0 < len(against) < len(pairs) and not universal):
         return
     shown = against[0] if against else pairs[0][:2]
     origins = [facts.origin(fact) for fact in shown]
-    values = " and ".join(f"{o.place.locator} = {facts.values[f]:.6g}" for o, f in zip(origins, shown, strict=True))
+    values = " and ".join(
+        f"{o.place.locator} = {facts.values[f]:.6g}" for o, f in zip(origins, shown, strict=True)
+    )
     yield Statement(
         kind,
         clause.passage.text.span(*word.span()),
@@ -194,24 +228,42 @@ def _decide(
 def _significance(clause: _Clause, word: re.Match[str]) -> Iterator[Statement]:
     facts, plain = clause.names.facts, clause.passage.text.plain
     claimed = not _NEGATED.search(plain[max(word.start() - 45, clause.start) : word.end()])
-    if re.search(r"(?i)marginal|borderline|nominal|trend|near|approach|correct|adjust|α|alpha|level|considered|clinical|practical", plain):
+    if re.search(
+        r"(?i)marginal|borderline|nominal|trend|near|approach|correct|adjust|α|alpha|level|considered|clinical|practical",
+        plain,
+    ):
         return
     span = clause.passage.text.span(*word.span())
     if reported := _P_VALUE.findall(clause.plain):
-        small = {float(p) < ALPHA if sign in "=≈" else sign in "<≤" and float(p) <= ALPHA for sign, p in reported}
-        if claimed and small == {False} and all(float(p) != ALPHA or s in ">≥" for s, p in reported):
+        small = {
+            float(p) < ALPHA if sign in "=≈" else sign in "<≤" and float(p) <= ALPHA
+            for sign, p in reported
+        }
+        if (
+            claimed
+            and small == {False}
+            and all(float(p) != ALPHA or s in ">≥" for s, p in reported)
+        ):
             description = f"the sentence itself gives p {' '.join(reported[0])}"
             yield Statement("significance", span, clause.passage, False, description, ())
         return
     namings = clause.namings(clause.start, clause.end)
     subjects = {n.name for n in namings if n.name not in facts.measures}
-    subjects = {name for name in subjects if any(facts.are_rivals(name, other) for other in subjects)} or subjects
+    subjects = {
+        name for name in subjects if any(facts.are_rivals(name, other) for other in subjects)
+    } or subjects
     if not subjects or re.search(r"(?i)\bp ?[=<>≤≥≈]", plain):
         return
-    tests = [f for f in np.flatnonzero(facts.stat == Stat.P)[:20000].tolist() if _is_test_of(facts, f, subjects)]
+    tests = [
+        f
+        for f in np.flatnonzero(facts.stat == Stat.P)[:20000].tolist()
+        if _is_test_of(facts, f, subjects)
+    ]
     if not tests:
         if claimed and len(subjects) > 1 and not (facts.stat == Stat.P).any():
-            yield Statement("significance", span, clause.passage, None, "the evidence holds no test", ())
+            yield Statement(
+                "significance", span, clause.passage, None, "the evidence holds no test", ()
+            )
         return
     scores = facts.scores({naming.name: naming.strength for naming in clause.namings()})[tests]
     meant = [test for test, score in zip(tests, scores, strict=True) if score > scores.max() - 2.5]
@@ -219,8 +271,12 @@ def _significance(clause: _Clause, word: re.Match[str]) -> Iterator[Statement]:
     # A small p may have been corrected for many tests, so "not significant" is never accused.
     if small == {claimed} or (claimed and small == {False}):
         origin = facts.origin(meant[0])
-        description = f"{origin.place.file} has {origin.place.locator} = {facts.values[meant[0]]:.3g}"
-        yield Statement("significance", span, clause.passage, small == {claimed}, description, (origin.binding,))
+        description = (
+            f"{origin.place.file} has {origin.place.locator} = {facts.values[meant[0]]:.3g}"
+        )
+        yield Statement(
+            "significance", span, clause.passage, small == {claimed}, description, (origin.binding,)
+        )
 
 
 def _is_test_of(facts: Facts, fact: int, subjects: set[int]) -> bool:
@@ -232,4 +288,9 @@ def _is_test_of(facts: Facts, fact: int, subjects: set[int]) -> bool:
         return True
     # A bare `p` in each row is a test against the one condition that has none.
     untested = all(not (facts.stat[facts.having(s)] == Stat.P).any() for s in subjects - given)
-    return len(given) == 1 and len(subjects) == 2 and untested and not read_label(facts.measure(fact))[1]
+    return (
+        len(given) == 1
+        and len(subjects) == 2
+        and untested
+        and not read_label(facts.measure(fact))[1]
+    )

@@ -81,7 +81,9 @@ class TableFacts:
             ids, first = group_ids(keys, rows)
             if len(first) < rows:
                 yield from self._summaries(keys, ids, first, share)
-                yield from self._counts(keys, ids, first, share if design.repeated or not keys else 0.05)
+                yield from self._counts(
+                    keys, ids, first, share if design.repeated else 0.05 if keys else 0.2
+                )
         yield self._sizes()
 
     def _row_slots(self, keys: tuple[Key, ...] | list[Key], rows: Ints) -> list[Slot]:

@@ -29,7 +29,15 @@ def verdict_of(number: Item | Entry, where: Passage | PaperTable, facts: Facts) 
     weight += 0.25 * bool(re.search(r"(?i)abstract|conclu", " ".join(where.section)))
     weight += 0.1 * (cell is None and not number.reading.bound)
     return Verdict(
-        numeral, where, outcome.status, outcome.reason, candidates, expected, outcome.cut_off, weight, cell
+        numeral,
+        where,
+        outcome.status,
+        outcome.reason,
+        candidates,
+        expected,
+        outcome.cut_off,
+        weight,
+        cell,
     )
 
 
@@ -49,13 +57,17 @@ def with_echo(verdict: Verdict, echo: Echo, source: Verdict, root: Path) -> Verd
         return replace(verdict, reason=f"repeats the paper's {place}", weight=verdict.weight / 2)
     file = Path(os.path.relpath(span.source.path, root)).as_posix()
     description = f"the paper's {place} has {source.numeral.written}, at {file}:{span.line}"
-    stated = Candidate("", source.numeral.value * echo.scale, (Place(file, f"line {span.line}"),), description)
+    stated = Candidate(
+        "", source.numeral.value * echo.scale, (Place(file, f"line {span.line}"),), description
+    )
     return _mismatch(verdict, stated, f"differs from the paper's {place}")
 
 
 def _mismatch(verdict: Verdict, right: Candidate, reason: str) -> Verdict:
     expected = verdict.numeral.render(right.value)
-    return replace(verdict, status="mismatch", reason=reason, candidates=(right,), expected=expected)
+    return replace(
+        verdict, status="mismatch", reason=reason, candidates=(right,), expected=expected
+    )
 
 
 def once_each(verdicts: list[Verdict], paper: Paper) -> list[Verdict]:
