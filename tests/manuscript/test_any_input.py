@@ -22,16 +22,20 @@ SAMPLES = {
 \footnote{3 \gls{m}}
 \ifnum1>2 5\else 6\fi \b7, \begin{e}\[x_1 = \frac{1}{2}\]\end{e} 12% of \ref{t}
 \input{a}
-\begin{table}\caption{C 9}\label{t}\begin{tabular}{lS}\multirow{2}{*}{a} & 1.5\\ \hline
-& \multicolumn{1}{c}{\textbf{2.5}}\end{tabular}\end{table}
+\begin{table}\caption{C 9}\label{t}
+\begin{tabular}{lS}\multirow{2}{*}{a} & 1.5\\
+\hline& \multicolumn{1}{c}{\textbf{2.5}}\end{tabular}\end{table}
 \pgfplotstabletypeset[columns={m}]{r.csv}
-\csvreader[tabular=l]{r.csv}{1=\m}{\m}\begin{itemize}\item[a] 4\end{itemize}\end{document}""",
+\csvreader[tabular=l]{r.csv}{1=\m}{\m}\begin{itemize}\item[a] 4\end{itemize}
+\end{document}""",
     "p.md": """---\ntitle: T 2\nabstract: |\n  A 3.\n---\n# R {#sec:r}\n
 We get **8.5**% [@k, p. 4], $10^{-3}$ m^2^ &lt; \\textbf{4}.[^n] `r 1`\n\n[^n]: N 7.\n
 | a | b |\n|---|---|\n| x | 1.5 |\n\nTable: C 9 {#tbl:t}\n\n- 1\n- ![A 5](f.png)\n
 +---+---+\n| a | b |\n+===+===+\n| x | 2 |\n+---+---+\n\na   b\n--- ---\nx   3\n
-<table><tr><td rowspan=2>4</td></tr></table>\n\n```{r a}\n#| fig-cap: F 6\n```\n::: {#fig-a}\n:::""",
-    "p.typ": """#let r = (a: 8.5)\n#let f(x, y: 2) = [#x of #y]\n#show: t.with(title: [T 2])\n= R <r>
+<table><tr><td rowspan=2>4</td></tr></table>\n
+```{r a}\n#| fig-cap: F 6\n```\n::: {#fig-a}\n:::""",
+    "p.typ": """#let r = (a: 8.5)\n#let f(x, y: 2) = [#x of #y]
+#show: t.with(title: [T 2])\n= R <r>
 We get *#f(r.a)*% @k, $10^(-3) bold(4)$.#footnote[N 7] // 5\n- 1 #if r [3] else [4]
 #figure(table(columns: (1fr,) * 2, table.cell(colspan: 2)[1.5], ..csv("r.csv").flatten()),
 caption: [C 9]) <t>""",

@@ -60,6 +60,12 @@ def test_what_cannot_be_read_is_refused(tmp_path, name):
         read_paper(tmp_path / name)
 
 
+def test_an_empty_manuscript_is_no_pass(read):
+    assert [n.reason for n in read("p.md", "").paper.not_checked] == [
+        "the manuscript holds no text"
+    ]
+
+
 def test_a_missing_include_is_not_checked(latex):
     paper = latex(r"One. \input{gone} Two.")
     assert paper.texts() == ["One.", "Two."]

@@ -22,7 +22,7 @@ def test_spelling(read, typed, plain):
     assert read("p.md", typed).texts() == [plain]
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_whole_document(read, newline):
     text = """---
 title: 'On **queues**'

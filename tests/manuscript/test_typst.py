@@ -13,8 +13,9 @@ import pytest
         ("#let x = 1 + 2\nIt is #x or #calc.round(1.234)", "It is ¤ or ¤"),
     ],
 )
-def test_spelling(read, typed, plain):
-    assert read("p.typ", typed).texts() == [plain]
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_spelling(read, typed, plain, newline):
+    assert read("p.typ", typed.replace("\n", newline)).texts() == [plain]
 
 
 def test_a_whole_document(read):

@@ -6,6 +6,7 @@ from pathlib import Path
 from claimlock.core import limits
 from claimlock.core.errors import InputError, LimitError
 from claimlock.core.files import read_bytes
+from claimlock.core.findings import NotChecked
 from claimlock.core.spans import Source
 from claimlock.manuscript.builder import Builder
 from claimlock.manuscript.folder import Folder, open_archive
@@ -56,6 +57,8 @@ def read_paper(path: Path, *, root: Path | None = None, text: str | None = None)
         ) from error
     read_keys(builder)
     paper = builder.paper
+    if not (paper.passages or paper.tables or paper.not_checked):
+        paper.not_checked.append(NotChecked(path, "the manuscript holds no text", "check the path"))
     for mentions in (paper.citations, paper.references, paper.todos):
         mentions[:] = dict.fromkeys(mentions)  # a macro's body is read at each use
     return paper

@@ -271,10 +271,12 @@ class Engine(Stream):
             if name in ("left", "right"):
                 self.take(r"\.")
         elif name in ACCENTS:
-            letter = self.capture(self.argument()).plain
-            self.put(
-                unicodedata.normalize("NFC", letter + ACCENTS[name]) if letter else name, token
-            )
+            base = self.capture(self.argument())
+            if base.plain.isalpha():
+                self.put(unicodedata.normalize("NFC", base.plain + ACCENTS[name]), token)
+            else:  # as in \~{}5, or a short macro from a file that was not read
+                self.put("" if name.isalpha() else name, token)
+                self.out.extend(base)
         else:
             self._unknown(token)
 

@@ -52,7 +52,7 @@ class _Blocks:
         self.in_list = False
         self.unclosed: set[str] = set()
         self.note_ends = {}
-        for note in _NOTE.finditer(source.text):
+        for note in _NOTE.finditer(re.sub(r"\r(?!\n)", "\n", source.text)):
             inline.notes[note[1]] = Span(source, *note.span(2))
             self.note_ends[note.start()] = note.end()
 

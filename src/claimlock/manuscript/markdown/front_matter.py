@@ -8,7 +8,9 @@ from claimlock.core.spans import Source, Span
 from claimlock.manuscript.markdown.inline import Inline
 from claimlock.manuscript.model import Mention
 
-_BLOCK = re.compile(r"\s*---[ \t]*\r?\n(?=[^\r\n])(.*?\n)(?:---|\.\.\.)[ \t]*\r?$", re.S | re.M)
+_BLOCK = re.compile(
+    r"\s*---[ \t]*(?:\r\n?+|\n)(?=[^\r\n])(.*?[\r\n])(?:---|\.\.\.)[ \t]*(?![^\r\n])", re.DOTALL
+)
 
 
 def read_front_matter(source: Source, inline: Inline) -> int:
@@ -81,5 +83,5 @@ def _scalars(node: Any, source: Source, offset: int) -> Iterator[Span]:
             if item.style in ("'", '"'):
                 start, end = start + 1, end - 1
             elif item.style:
-                start = max(source.text.find("\n", start, end), start)
+                start += len(source.text[start:end].splitlines()[0])
             yield Span(source, start, end)

@@ -62,24 +62,24 @@ class _Reader:
             if parameters and parameters.kind != "list":
                 parameters = Node("list", parameters.span, items=[("", parameters)])
             parser.take(" *=")
-            value = parser.expression(";\n")
+            value = parser.expression(";\r\n")
             if name:
                 self.scope = self.scope | {name[0]: Value(value, self.scope, name[0], parameters)}
         elif keyword[1] in ("include", "import"):
             self._include(parser.primary(), run if keyword[1] == "include" else Run())
-            parser.skip_to(";\n")
+            parser.skip_to(";\r\n")
         elif keyword[1] == "if":
             self._branch(parser, run)
         elif keyword[1] in ("show", "set"):
             templated = parser.take(
                 r": *(?:\w+ *=> *)?" if keyword[1] == "show" else "(?=document)"
             )
-            node = parser.expression(";\n")
+            node = parser.expression(";\r\n")
             if templated:
                 self._title_page(node)
         else:
             start = parser.at
-            parser.skip_to("\n")
+            parser.skip_to("\r\n")
             if keyword[1] != "context":
                 self.builder.skip(Span(parser.source, start, start), "a loop's text was not read")
         parser.take(";")

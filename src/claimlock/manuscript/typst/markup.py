@@ -14,9 +14,9 @@ from claimlock.manuscript.typst.syntax import COMMENT, LABEL, MATHS, Parser
 _MARKUP = re.compile(
     rf"""(?P<url>https?://[^\s<>\]]*[^\s<>.,;:)\]])
     |(?P<comment>{COMMENT})
-    |(?P<heading>^[ \t]*(?P<level>=+)[ \t]+(?P<title>[^\r\n]*))
-    |(?P<item>^[ \t]*(?:[-+/]|\d+\.)[ \t]+)
-    |(?P<blank>\r?\n(?:[ \t]*\r?\n)+)
+    |(?P<heading>(?<![^\r\n])[ \t]*(?P<level>=+)[ \t]+(?P<title>[^\r\n]*))
+    |(?P<item>(?<![^\r\n])[ \t]*(?:[-+/]|\d+\.)[ \t]+)
+    |(?P<blank>(?:\r\n?+|\n)(?:[ \t]*(?:\r\n?+|\n))+)
     |(?P<escape>\\(?:u\{{(?P<point>[0-9a-fA-F]{{1,4}})\}}|\S|))
     |(?P<block>```.*?```)
     |(?P<raw>`[^`]*`)
@@ -27,7 +27,7 @@ _MARKUP = re.compile(
     |(?P<strong>(?<![^\W_])\*|\*(?![^\W_]))
     |(?P<emphasis>(?<![^\W_])_|_(?![^\W_]))
     |(?P<short>---?|~)""",
-    re.VERBOSE | re.DOTALL | re.MULTILINE,
+    re.VERBOSE | re.DOTALL,
 )
 _LOOKS_LIKE_LABEL = re.compile(r"(?:fig|tab|tbl|table|sec|eq|eqn|app|alg|thm)[:_-]")
 

@@ -18,7 +18,7 @@ MATHS = r"\$(?:[^$\\]|\\.)*+\$"
 COMMENT = r"(?<!:)//[^\r\n]*|/\*.*?(?:\*/|\Z)"
 _GAP = re.compile(rf"(?:\s|{COMMENT})*+", re.DOTALL)
 _IN_MARKUP = re.compile(rf"\\.|{_RAW}|{MATHS}|{COMMENT}|[\[\]]|#[\w.-]*[({{]", re.DOTALL)
-_IN_CODE = re.compile(rf"{_STRING}|{_RAW}|{MATHS}|{COMMENT}|[\[\](){{}},;\n]", re.DOTALL)
+_IN_CODE = re.compile(rf"{_STRING}|{_RAW}|{MATHS}|{COMMENT}|[\[\](){{}},;\r\n]", re.DOTALL)
 _ATOM = re.compile(
     rf"(?P<string>{_STRING})|(?P<number>-?\d+(?:\.\d+)?(?:e-?\d+)?%?(?![a-z]))"
     rf"|(?P<maths>{MATHS})|(?P<label>{LABEL})|(?P<name>{NAME})",
