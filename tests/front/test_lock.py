@@ -300,3 +300,10 @@ def test_writers_at_the_same_time_lose_no_entry(opaque):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda verdict: bind(report, verdict, Z1), report.numbers))
     assert opaque.read("claims.lock").count("[[number]]") == 8
+
+
+def test_an_empty_lock_is_a_new_one(study):
+    study.write("claims.lock", "")
+    study.paper(ACCURACY)
+    study.ok("bind", "--traced")
+    assert study.number("89.4")["lock"]["state"] == "bound"

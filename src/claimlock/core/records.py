@@ -34,7 +34,8 @@ def read_records(path: Path, supported: int) -> dict[str, Any]:
             line=int(at[1]) if at else None,
             help="correct it, or restore it from git",
         ) from error
-    require_version(document.pop("format", None), supported, path)
+    if document:
+        require_version(document.pop("format", None), supported, path)
     return document
 
 
