@@ -75,11 +75,11 @@ def _miscast(fact: Fact, before: str, after: str) -> Iterator[str]:
     other = _OTHER_STATISTICS.search(clause)
     if fact.kind == "difference" and not as_gap:
         yield f"this value is the {fact.description}; call it a difference"
-    elif fact.kind == "value" and (
+    elif fact.kind in ("value", "interval") and (
         as_gap or (other and other[0].lower() not in fact.description.lower())
     ):
         yield f"this value is the {fact.description} itself, not a difference or another statistic"
-    elif fact.kind in ("interval", "median") and fact.kind not in before.lower():
+    elif fact.kind == "median" and "median" not in before.lower():
         yield f"this value is the {fact.description}; say so"
     if re.match(r" ?(?:%|percent|per cent|points?\b|times\b)", after):
         yield "code prints each value with its unit; add none"

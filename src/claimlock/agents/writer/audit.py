@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from claimlock.agents.writer.absences import topic
 from claimlock.agents.writer.brief import Brief, Note
 from claimlock.agents.writer.conflicts import Doubt, brief_doubts, file_doubts
 from claimlock.agents.writer.contrasts import choose_contrast
 from claimlock.agents.writer.facts import Facts
 from claimlock.agents.writer.findings import Finding, state_finding
-from claimlock.agents.writer.requests import Request, read_requests, topic
-from claimlock.agents.writer.words import listing
+from claimlock.agents.writer.prose import facts_in
+from claimlock.agents.writer.requests import Request, read_requests
+from claimlock.agents.writer.words import listing, terms
 from claimlock.literature.bibliography import Bibliography
 
 State = Literal["available", "missing", "ambiguous", "conflicting"]
@@ -71,8 +73,9 @@ def audit_inputs(materials: Materials) -> Audit:
         missing = [topic(note.text) for note in brief.of("ask") or brief.of("question")]
         items.append(Item("Results", "missing", "result files: the paper is a proposal"))
     for request in read_requests(brief, facts.study) if materials.route != "proposal" else []:
+        usual = [pair for _, finding in findings for pair in finding.contrast.pairs]
         stated = [
-            state_finding(choose_contrast(series, request, brief), request.wants, facts)
+            state_finding(choose_contrast(series, request, brief, usual), request.wants, facts)
             for series in request.series
         ]
         findings += [(request.note, finding) for finding in stated if finding.sentences]
@@ -142,6 +145,10 @@ def _result_items(request: Request, stated: list[Finding], facts: Facts) -> Iter
         name = facts.study.metric_name(series.metric)
         files = listing(series.files[:3]) + (" and others" if len(series.files) > 3 else "")
         yield Item("Results", "available", f"{name}, from {files}", line)
+        for fact in {f for said in finding.sentences for f in facts_in(said) if f.kind == "test"}:
+            if not terms(series.metric) & terms(fact.numbers[0].binding):
+                what = f"a p-value in the files names no quantity; it was taken to be about {name}"
+                yield Item("Results", "ambiguous", what, line)
         if left_out := finding.contrast.left_out:
             what = f"{name} has {left_out} more settings than the text reports; name those you want"
             yield Item("Results", "ambiguous", what, line)

@@ -1,6 +1,7 @@
 """The plan of the paper: its title, what it will claim, and the evidence for each claim."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,7 +12,8 @@ from claimlock.agents.writer.findings import ALPHA, Finding
 from claimlock.agents.writer.notes import as_sentence
 from claimlock.agents.writer.prose import Part, Sentence, facts_in, plain_text, sentence
 from claimlock.agents.writer.study import Measure
-from claimlock.agents.writer.words import capitalised, listing
+from claimlock.agents.writer.vocabulary import ASKING
+from claimlock.agents.writer.words import capitalised, listing, terms
 from claimlock.core.errors import ClaimlockError
 from claimlock.evidence.bindings import evaluate
 
@@ -77,7 +79,7 @@ def plan_paper(materials: Materials, audit: Audit) -> Blueprint:
     return Blueprint(
         capitalised(title),
         tuple(filter(None, listed)) or tuple(metrics[:5]),
-        tuple(as_sentence(note, materials, audit) for note in brief.of("question", "hypothesis")),
+        tuple(_question(materials, audit)),
         tuple(as_sentence(note, materials, audit) for note in brief.of("contribution")),
         tuple(_design(claims, compared, metrics, materials)),
         tuple(_notation(claims, materials)),
@@ -100,11 +102,23 @@ def verify_blueprint(blueprint: Blueprint, materials: Materials, audit: Audit) -
         )
         if not backed:
             raise ClaimlockError(
-                f"the blueprint plans a claim that the audit does not support: {plain_text(claim.sentences[0])}",
+                "the blueprint plans a claim that the audit does not support: "
+                + plain_text(claim.sentences[0]),
                 file=materials.brief.path,
                 line=claim.line,
                 help="add the result that backs it, or leave it out of the brief",
             )
+
+
+def _question(materials: Materials, audit: Audit) -> Iterator[Sentence]:
+    """The brief's question, or failing that the first request that is put as one."""
+    brief = materials.brief
+    yield from (as_sentence(note, materials, audit) for note in brief.of("question", "hypothesis"))
+    for note in [] if brief.of("question") else brief.of("ask"):
+        asked = re.search(r"\bwhether [^,;?\d]+(?=[,;?.]|$)", note.text)
+        if asked and len(terms(asked[0]) - ASKING) > 1 and "significan" not in asked[0]:
+            yield sentence(f"We ask {asked[0]}")
+            return
 
 
 def _conditions(claims: list[Claim], materials: Materials) -> str:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
-from sentencex import segment
+from sentencex import segment  # type: ignore[import-untyped, unused-ignore]
 
 from claimlock.core.errors import InputError
 from claimlock.core.files import read_source
@@ -59,16 +60,17 @@ _REQUEST = re.compile(
     r"|estimate|summari[sz]e|describe|discuss|mention|test whether|find out|determine)\b(?! of)"
     r"|\b(?:paper|results?(?: section)?|it|we|you|draft) (?:should|must|needs? to|has to)"
     r" (?:also )?(?:report|give|state|show|compare|include|say|cover|answer|quantify|present)\b"
-    r"|\b(?:I|we|reviewers?|readers?|editor)(?: would|'d| will)?(?: also)? (?:want|like|need|expect)s?"
-    r" (?:to (?:know|see|report|show|compare)|the|a|an)\b"
+    r"|\b(?:I|we|reviewers?|readers?|editor)(?: would|'d| will)?(?: also)? "
+    r"(?:want|like|need)s? (?:to (?:know|see|report|show|compare)|the|a|an)\b"
 )
 _INSTRUCTION = re.compile(
     r"(?i)^(?:please |do not |don't |never |keep |write |avoid |make |cite |use |ignore |be )"
     r"|\b(?:placeholders?|TBDs?|the editor|target (?:venue|journal)|page limit)\b"
 )
 _METHOD = re.compile(
-    r"(?i)\b(?:we|I) (?:\w+ly |then |also |first )?(?:\w+ed|ran|run|use|train|measure|compare|fit"
-    r"|test|evaluate|built|grew|took|gave|split|drew)\b|\b(?:was|were) (?:\w+ly )?(?:\w+ed|run|grown)\b"
+    r"(?i)\b(?:we|I) (?:\w+ly |then |also )?(?:will|\w+ed|ran|run|use|train|measure|compare|fit"
+    r"|test|evaluate|built|grew|took|gave|split|drew)\b"
+    r"|\b(?:was|were) (?:\w+ly )?(?:\w+ed|run|grown)\b"
     r"|\b(?:seeds?|folds?|replicates?|columns?|rows?)\b|\.(?:csv|tsv|jsonl?|xlsx)\b"
 )
 _LABEL = re.compile(r"([A-Za-z][A-Za-z -]{1,32}):(?:\s+|$)")
@@ -204,7 +206,7 @@ def _blocks(source: str) -> Iterator[tuple[str, str, int, int]]:
     source = MATHS.sub(r"`\g<0>`", source)  # or its stars would be read as emphasis
     parsed = MarkdownIt("commonmark", {"html": False}).enable("table").parse(source)
     depth, paragraph, cells = 0, 0, []
-    for before, token in zip(parsed, parsed[1:], strict=False):
+    for before, token in pairwise(parsed):
         depth += {"list_item_open": 1, "list_item_close": -1}.get(token.type, 0)
         line = (token.map or [0])[0] + 1
         if before.type == "td_open":

@@ -105,7 +105,7 @@ def _holds(
         return None
     subject, rivals = sides
     dimension = subject.key[0]
-    if re.match(r"\w+ by §", text[word.start() :]):
+    if re.match(r"\w+ by (?:the )?§", text[word.start() :]):
         sign = -sign
     context: dict[str, set[str]] = {}
     for name, level in (mention.key for mention in levels if mention.key[0] != dimension):

@@ -8,10 +8,11 @@ from pathlib import Path
 from statistics import median, stdev
 
 from claimlock.agents.writer import names
+from claimlock.agents.writer.absences import topic
 from claimlock.agents.writer.brief import Brief, Note
 from claimlock.agents.writer.comparisons import COMPARING, judge_comparisons
 from claimlock.agents.writer.facts import print_number
-from claimlock.agents.writer.requests import asked_series, level_mentions, topic
+from claimlock.agents.writer.matching import asked_series, level_mentions
 from claimlock.agents.writer.study import Measure, Series, Study
 from claimlock.agents.writer.words import Mention, blank, listing, terms
 from claimlock.checks.numerals import Numeral, find_numerals
@@ -72,6 +73,10 @@ def file_doubts(series: Series, study: Study) -> Iterator[Doubt]:
                 break
 
 
+def _disagreement(what: str) -> str:
+    return f"the brief and the result files disagree on {what}; the owner must say which is right"
+
+
 def _same_but_rounded(first: float, second: float) -> bool:
     places = min(len(f"{value:.10f}".rstrip("0").partition(".")[2]) for value in (first, second))
     return abs(first - second) <= max(0.51 * 10.0**-places, 1e-3 * abs(first))
@@ -95,9 +100,8 @@ def _counts(note: Note, study: Study) -> Iterator[Doubt]:
         totals = {sum(measure.count for measure in series.measures) for series in counted}
         if noun and sizes - {1} and numeral.value not in sizes | totals:
             held = listing([str(size) for size in sorted(sizes)])
-            detail = f"the brief says {numeral.written} {noun[1]}s; {counted[0].files[0]} holds {held} for a condition"
-            needed = f"the brief and the result files disagree on the number of {noun[1]}s; the owner must say which is right"
-            yield Doubt(note, True, detail, needed)
+            detail = f"the brief says {numeral.written} {noun[1]}s; the files hold {held} each"
+            yield Doubt(note, True, detail, _disagreement(f"the number of {noun[1]}s"))
 
 
 def _numbers(
@@ -148,7 +152,7 @@ def _numbers(
             held = listing(
                 [f"{print_number(m.value, 4)} for {_about(m, study)}" for m in meant[:3]]
             )
-            needed = f"the brief and the result files disagree on {what}; the owner must say which is right"
+            needed = _disagreement(what)
             yield Doubt(
                 note,
                 True,
@@ -265,7 +269,7 @@ def _directions(
         for judged in judge_comparisons(note.text, series.measures, study):
             if judged.holds is False:
                 name = study.metric_name(judged.metric)
-                needed = f"the brief and the result files disagree on how the conditions rank in {name}; the owner must say which is right"
+                needed = _disagreement(f"how the conditions rank in {name}")
                 yield Doubt(
                     note,
                     True,

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from claimlock.agents.writer import names
 from claimlock.agents.writer.brief import Brief
+from claimlock.agents.writer.matching import glosses
 from claimlock.agents.writer.readings import Labels
-from claimlock.agents.writer.requests import Request, glosses
+from claimlock.agents.writer.requests import Request
 from claimlock.agents.writer.study import Measure, Series, Study
 from claimlock.agents.writer.words import blank, find_mentions, stems, terms
 
@@ -44,53 +45,64 @@ class Contrast:
         return len(self.levels) == len(self.series.dimensions.get(self.dimension, ("",)))
 
 
-def choose_contrast(series: Series, request: Request, brief: Brief) -> Contrast:
-    said = list(dict.fromkeys(mention.key for mention in request.levels))
-    named = {d: [level for level in said if level in each] for d, each in series.dimensions.items()}
+def choose_contrast(
+    series: Series, request: Request, brief: Brief, usual: Sequence[tuple[str, str]] = ()
+) -> Contrast:
+    """`usual` are the pairs of earlier findings, for a request that names no condition."""
     if not series.dimensions:
         return Contrast(series, "", ("",), (), ((),), 0)
+    said = list(dict.fromkeys(mention.key for mention in request.levels))
+    named = {d: [level for level in said if level in each] for d, each in series.dimensions.items()}
     dimension = max(series.dimensions, key=lambda d: _claim(d, series, named[d], request, brief))
     every, asked = series.dimensions[dimension], named[dimension]
+    contexts = _contexts(series, dimension, named)
+    kept = tuple(contexts[:MAX_CONTEXTS])
+    if all(map(names.is_number, every)):
+        ends = sorted(asked, key=float) if len(asked) > 1 else [every[0], *(asked or every[-1:])]
+        levels = tuple(dict.fromkeys(ends))
+        pairs = [(levels[-1], levels[0])] if len(levels) > 1 else []
+    else:
+        usual = () if "rank" in request.wants and len(kept) > 1 else usual
+        pairs = _pairs(every, asked, _reference(every, brief), usual, len(kept))
+        narrowed = bool(asked) or (len(kept) > 1 and len(every) > MAX_CONTEXTS)
+        few = pairs and (len(asked) > 1 or (narrowed and "rank" not in request.wants))
+        levels = tuple(dict.fromkeys([*(a for a, _ in pairs), pairs[0][1]])) if few else every
+    return Contrast(series, dimension, levels, tuple(pairs), kept, len(contexts) - len(kept))
+
+
+def _contexts(series: Series, dimension: str, named: dict[str, list[str]]) -> list[Labels]:
+    """The settings that were asked for. Of a long run, such as epochs, only the last is meant."""
     others = (tuple(each for each in m.labels if each[0] != dimension) for m in series.measures)
-    contexts = [
-        context
-        for context in dict.fromkeys(others)
-        if all(level in named[name] for name, level in context if named[name])
-    ] or [tuple(label for label in series.measures[0].labels if label[0] != dimension)]
+    every = list(dict.fromkeys(others))
+    contexts = [c for c in every if all(level in named[d] for d, level in c if named[d])] or every
     for name, levels in series.dimensions.items():
         long_run = len(levels) > MAX_CONTEXTS and all(map(names.is_number, levels))
         if name != dimension and long_run and not named[name]:
             last = max((dict(context)[name] for context in contexts), key=float)
             contexts = [context for context in contexts if (name, last) in context]
-    kept = tuple(contexts[:MAX_CONTEXTS])
-    reference = _reference(every, brief)
-    if all(map(names.is_number, every)):
-        shown = sorted(asked, key=float) if len(asked) > 1 else [every[0], *(asked or every[-1:])]
-        pairs = [(shown[-1], shown[0])] if shown[-1] != shown[0] else []
-        return Contrast(
-            series,
-            dimension,
-            tuple(dict.fromkeys(shown)),
-            tuple(pairs),
-            kept,
-            len(contexts) - len(kept),
-        )
-    subjects = [level for level in asked if level != reference]
+    return contexts
+
+
+def _pairs(
+    every: Sequence[str],
+    asked: list[str],
+    reference: str,
+    usual: Sequence[tuple[str, str]],
+    contexts: int,
+) -> list[tuple[str, str]]:
     if len(asked) > 1 and reference not in asked:
-        reference, subjects = asked[-1], asked[:-1]
-    if not subjects:
-        subjects = [level for level in every if names.is_proposal(level) and level != reference]
-    if len(every) == 2:
-        reference = reference or next(level for level in every if level not in subjects[:1])
+        reference = asked[-1]
+    subjects = [level for level in asked if level != reference]
+    subjects = subjects or [x for x in every if names.is_proposal(x) and x != reference]
+    if subjects and not reference:
+        ours = [x for x in every if names.is_proposal(x) and x not in subjects]
+        rest = [level for level in every if level not in subjects]
+        return [(ours[0], subjects[0])] if ours else [(subjects[0], rest[0])] * (len(rest) == 1)
+    if not subjects and (earlier := [pair for pair in usual if {*pair} <= {*every}]):
+        return earlier[:1]
+    if not subjects and (len(every) == 2 or (len(every) <= 4 and contexts == 1)):
         subjects = [level for level in every if level != reference]
-    few = bool(subjects and reference and asked) and (len(asked) > 1 or "rank" not in request.wants)
-    levels = (*subjects, reference) if few else every
-    if reference and not subjects and len(every) <= 4 and len(kept) == 1:
-        subjects = [level for level in every if level != reference]
-    pairs = [(subject, reference) for subject in subjects if reference]
-    if subjects and not reference and "rank" not in request.wants and len(every) > 4:
-        levels = (*subjects, *(level for level in every if level not in subjects))
-    return Contrast(series, dimension, levels, tuple(pairs), kept, len(contexts) - len(kept))
+    return [(subject, reference) for subject in subjects if reference]
 
 
 def _claim(
@@ -100,7 +112,10 @@ def _claim(
     levels = series.dimensions[dimension]
     ordered = all(map(names.is_number, levels))
     kind = re.escape(names.metric_name(dimension))
-    trend = rf"(?i)(?:effect of|(?:chang|var|scal|grow|depend)\w* (?:with|on)|function of|\bas|which) (?:the )?{kind}"
+    trend = (
+        r"(?i)(?:effect of|(?:chang|var|scal|grow|depend)\w* (?:with|on)|function of|\bas|which)"
+    )
+    trend += rf" (?:the )?{kind}"
     roles = bool(_reference(levels, brief)) or any(map(names.is_proposal, levels))
     return (
         bool(re.search(trend, request.note.text)),
@@ -120,7 +135,8 @@ def _reference(levels: Sequence[str], brief: Brief) -> str:
     said = brief.said()
     for level in levels[:50]:
         name = re.escape(level).replace("_", "[_ ]")
-        called = rf"(?i)\b{name},? (?:is |as |was |serves as )?(?:the |our |a )?(?:baseline|control|reference)\b"
+        called = rf"(?i)\b{name},? (?:is |as |was |serves as )?(?:the |our |a )?"
+        called += r"(?:baseline|control|reference)\b"
         called += rf"|\b(?:baseline|control|reference)(?: \w+)?(?: is| was|,|:)? \(?{name}(?![\w-])"
         if re.search(called, said) or any(map(names.is_reference, glosses(level, said))):
             return level

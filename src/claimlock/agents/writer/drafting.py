@@ -17,6 +17,7 @@ from claimlock.tasks import Answered, Runner, Task
 
 REPAIRS = 2
 _COVERED = 0.7
+_REPEATED = ("it repeats another sentence",)
 
 Fate = Literal["accepted", "repaired", "replaced", "restored", "removed", "refined", "refused"]
 
@@ -74,16 +75,18 @@ def _reword(
     record: list[Decision] = []
     gaps: list[Sentence] = []
     failed: list[tuple[str, tuple[str, ...]]] = []
-    proposals = [each for item in outcome.value["sentences"] for each in sentences(item)]
+    replied = (" ".join(item.split()) for item in outcome.value["sentences"])
+    proposals = [each for item in replied for each in sentences(item)]
     for proposed in proposals[: 2 * len(templates) + 2]:
         problems = tuple(sentence_problems(proposed, ground))
+        if any(proposed.lower() == earlier.lower() for earlier, _ in failed):
+            record.append(Decision(heading, "removed", proposed, "", _REPEATED))
+            continue
         final = _repair(heading, proposed, problems, ground, runner) if problems else proposed
         if final is None:
             failed.append((proposed, problems))
         elif any(_repeats(final, earlier, ground) for earlier in kept):
-            record.append(
-                Decision(heading, "removed", proposed, "", ("it repeats another sentence",))
-            )
+            record.append(Decision(heading, "removed", proposed, "", _REPEATED))
         else:
             kept.append(final)
             said = ground.masked.fill(final)
@@ -150,7 +153,7 @@ def _repair(
         f"repair {heading.lower()}",
         instructions("repair", grounding=ground.paragraph.grounding),
         {
-            "refused": proposed,
+            "attempt": proposed,
             "problems": problems[:3],
             "slots": ground.masked.legend(plain),
             "draft": plain,
@@ -171,7 +174,7 @@ def _repeats(template: str, other: str, ground: Ground) -> bool:
 
 
 def _covered(at: int, kept: list[str], ground: Ground) -> bool:
-    """Whether the model's sentences hold all the slots of a plain one, and the gist of its words."""
+    """Whether the model's sentences hold all the slots of a plain one, and its gist."""
     plain = ground.masked.templates[at]
     if not {*SLOT.findall(plain)} <= {name for each in kept for name in SLOT.findall(each)}:
         return False

@@ -50,7 +50,11 @@ def results_table(contrasts: Sequence[Contrast], facts: Facts, label: str) -> Ta
     caption = (
         f"{metrics} by {listing(list(dict.fromkeys(kinds[::-1])))} {setting(fixed, study)}".strip()
     )
-    header = (*map(capitalised, kinds), *(_heading(series, study) for series in columns))
+    units = [f" ({unit})" if (unit := names.split_unit(d)[1]) else "" for d in varying]
+    header = (
+        *(capitalised(kind) + unit for kind, unit in zip(kinds, units, strict=True)),
+        *(_heading(series, study) for series in columns),
+    )
     return Table(label, sentence(caption, notation), header, tuple(body))
 
 
@@ -104,7 +108,8 @@ def results_plot(contrast: Contrast, facts: Facts, label: str) -> Figure | None:
         else "the recorded interval" * ("low" in series.measures[0].parts)
     )
     each = f" for each {_kind(across, contrast)}" if across else ""
-    shows = f"{study.metric_name(series.metric)} {'against' if ordered else 'by'} {kind}{each} {setting(fixed, study)}"
+    by = "against" if ordered else "by"
+    shows = f"{study.metric_name(series.metric)} {by} {kind}{each} {setting(fixed, study)}"
     return Figure(
         label, sentence(shows.strip(), f". Error bars show {bars}" if bars else ""), plot, data=data
     )
@@ -123,7 +128,7 @@ def supplied_figures(materials: Materials) -> Iterator[Figure]:
 
 
 def _rows(contrasts: Sequence[Contrast]) -> list[Labels]:
-    """Every condition if they fit; else those in the settings, or of the levels, that the text names."""
+    """Every condition if they fit; else those of the settings or levels that the text names."""
     every = list(dict.fromkeys(m.labels for c in contrasts for m in c.series.measures))
     contexts = [{*context} for contrast in contrasts for context in contrast.contexts]
     in_context = [row for row in every if any(context <= {*row} for context in contexts)]
@@ -147,9 +152,9 @@ def _kind(dimension: str, contrast: Contrast) -> str:
 
 
 def _cell(dimension: str, level: str, study: Study) -> str:
-    name = study.level_name(dimension, level)
-    plain = name == names.level_name(dimension, level)
-    return level.replace("_", " ") if plain else name
+    """A level under a heading that names its kind, so without "the" or the kind."""
+    name, bare = study.level_name(dimension, level), level.replace("_", " ")
+    return name if study.alias(level) or name.lower() == bare.lower() else bare
 
 
 def _heading(series: Series, study: Study) -> str:

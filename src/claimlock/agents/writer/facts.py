@@ -12,6 +12,8 @@ from claimlock.core.errors import InputError
 from claimlock.evidence.bindings import evaluate
 from claimlock.evidence.model import Evidence
 
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 Kind = Literal["value", "interval", "median", "difference", "relative", "ratio", "test", "count"]
 
 
@@ -49,14 +51,15 @@ class Fact:
 
 def print_number(value: float, digits: int) -> str:
     """`digits` significant ones. A large number keeps all its whole digits, not zeros for them."""
-    if value.is_integer() and abs(value) < 1e15:
-        return f"{int(value):,}" if abs(value) >= 1e4 else str(int(value))
+    if value.is_integer() and abs(value) < 1e7:
+        return f"{int(value):,}"
     rounded = Context(digits, ROUND_HALF_UP).create_decimal(f"{value:.15g}")
-    if not -4 <= rounded.adjusted() < 9:
-        return f"{rounded:.{digits - 1}e}".replace("e+", "e")
+    if not -4 <= rounded.adjusted() < 7:
+        mantissa, _, power = f"{rounded:.{digits - 1}e}".partition("e")
+        return f"{mantissa}×10{str(int(power)).translate(_RAISED)}"
     places = max(digits - 1 - rounded.adjusted(), 0)
     fixed = Decimal(f"{value:.15g}").quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
-    return format(fixed, ",f" if abs(value) >= 1e4 else "f")
+    return format(fixed, ",f")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -85,21 +88,17 @@ class Facts:
         return self._fact("value", "", pieces, measure)
 
     def interval(self, measure: Measure) -> Fact | None:
-        """The recorded interval, or the 95% t interval of the replicates' mean."""
+        """The value with its recorded interval, or with the 95% t interval of its replicates."""
         cells = measure.parts["value"].binding
         if "low" in measure.parts and "high" in measure.parts:
-            ends = measure.parts["low"].binding, measure.parts["high"].binding
+            name, ends = "interval", (measure.parts["low"].binding, measure.parts["high"].binding)
         elif measure.count > 1:
-            ends = f"ci_low({cells})", f"ci_high({cells})"
+            name, ends = "95% CI", (f"ci_low({cells})", f"ci_high({cells})")
         else:
             return None
-        pieces: list[str | Number] = [
-            self._number(ends[0]),
-            " to ",
-            self._number(ends[1]),
-            _unit(measure.unit),
-        ]
-        return self._fact("interval", "interval of the ", pieces, measure)
+        low, high = map(self._number, ends)
+        centre: list[str | Number] = [self._number(measure.binding), _unit(measure.unit)]
+        return self._fact("interval", "", [*centre, f" ({name} ", low, " to ", high, ")"], measure)
 
     def median(self, measure: Measure) -> Fact:
         number = self._number(f"median({measure.parts['value'].binding})")

@@ -1,5 +1,6 @@
 """States a finding in plain words: its values, their uncertainty and the comparison."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ from claimlock.agents.writer.study import Measure, Study
 from claimlock.agents.writer.words import listing, stems, terms
 
 ALPHA = 0.05
-_LISTED = 4
+_LISTED = 7
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -40,12 +41,20 @@ def state_finding(contrast: Contrast, wants: frozenset[str], facts: Facts) -> Fi
 
 
 def setting(context: Labels, study: Study) -> str:
-    """ "on CIFAR at noise rate 0.4" """
+    """Such as "on CIFAR at noise rate 0.4"."""
     phrases: dict[str, list[str]] = {}
     for dimension, level in context:
-        on = terms(dimension) & stems("dataset data task benchmark split corpus")
-        word = "at" if names.is_number(level) else "on" if on else "for"
-        phrases.setdefault(word, []).append(study.level_name(dimension, level))
+        name, kind = study.level_name(dimension, level), names.metric_name(dimension)
+        if terms(dimension) & stems("dataset data task benchmark split corpus"):
+            word = "on"
+        elif re.fullmatch(r"(?:19|20)\d\d", level) and (kind == "year" or dimension[0] == "#"):
+            word, name = "in", level
+        elif names.is_number(level):
+            word = "at"
+        else:
+            bare = dimension[0] != "#" and " " not in name and not names.is_condition_name(kind)
+            word, name = "for", f"{kind} {name}" if bare else name
+        phrases.setdefault(word, []).append(name)
     return " ".join(f"{word} {listing(named)}" for word, named in phrases.items())
 
 
@@ -116,11 +125,12 @@ def _compared(
         return
     order = list(measures) if contrast.is_ordered else ranked(measures)
     clear = len(order) > 2 and printed[order[0]] != printed[order[1]]
+    clear &= not terms(metric) & stems("rank ranking")  # where the highest is the lowest number
     if contrast.is_complete and clear and not contrast.is_ordered:
         ends = ["highest", "lowest"][
             :: 1 if measures[order[0]].value > measures[order[1]].value else -1
         ]
-        next_best = order[1:] if len(order) <= _LISTED else order[1:3]
+        next_best = order[1:] if len(order) <= _LISTED else order[1:4]
         followers = in_series([[f"{name[level]} (", value[level], ")"] for level in next_best])
         head = f"{name[order[0]]} had the {ends[0]} {metric} ("
         yield sentence(opening, head, value[order[0]], "), followed by ", *followers)
@@ -128,7 +138,7 @@ def _compared(
         order = [
             level for level in order[1 + len(next_best) :] if level in paired or level == order[-1]
         ]
-    elif len(order) > _LISTED + 2:
+    elif len(order) > _LISTED + 1:
         order = [*order[:_LISTED], order[-1]]
     if order:
         values = in_series([[value[level], link + name[level] if level else ""] for level in order])
@@ -192,16 +202,14 @@ def _extras(
     opening = f"{where}, " if where else ""
     shown = {
         f" {setting(((contrast.dimension, level),), study)}" if level else "": measures[level]
-        for level in ranked(measures)[: _LISTED + 3]
+        for level in ranked(measures)[:_LISTED]
     }
     intervals = {name: facts.interval(measure) for name, measure in shown.items()}
-    if "interval" in wants and (
-        items := [[fact, name] for name, fact in intervals.items() if fact]
-    ):
-        kind = "recorded" if "low" in first.parts else "95% confidence"
-        yield sentence(
-            opening, f"the {kind} interval of {quantity(first, study)} was ", *in_series(items)
-        )
+    items: list[list[Part]] = [[fact, name] for name, fact in intervals.items() if fact]
+    if "interval" in wants and items and spread_of(first):
+        kind = "recorded" if "low" in first.parts else "confidence"
+        lead = f"with {kind} intervals, {quantity(first, study)} {where}".strip()
+        yield sentence(lead, " was ", *in_series(items))
     if "median" in wants and first.count > 1:
         medians = in_series([[facts.median(measure), name] for name, measure in shown.items()])
         yield sentence(opening, f"median {study.metric_name(first.metric)} was ", *medians)
@@ -221,7 +229,9 @@ def _missing(contrast: Contrast, wants: frozenset[str], facts: Facts) -> Iterato
                         [study.level_name(contrast.dimension, level) for level in (a, b)]
                     )
                     untested.setdefault(pair, []).append(setting(context, study))
-        for pair, places in untested.items():
+        if len(untested) > 2:
+            yield f"p-values of tests of the differences in {metric}"
+        for pair, places in untested.items() if len(untested) <= 2 else ():
             where = listing(places) if len(places) < len(groups) else ""
             yield f"p-value of a test of the difference in {metric} between {pair} {where}".strip()
         if not contrast.dimension:

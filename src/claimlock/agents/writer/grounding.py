@@ -28,14 +28,14 @@ from claimlock.agents.writer.prose import (
     words_of,
 )
 from claimlock.agents.writer.slots import NUMBER_WORD, SLOT, Masked, mask, strays
-from claimlock.agents.writer.words import FUNCTION_WORDS, overlap, stem, terms, tokens
+from claimlock.agents.writer.words import FUNCTION_WORDS, TOKEN, overlap, stem, terms
 from claimlock.checks.registry import run_rules
 from claimlock.checks.tracer.run import trace_paper
 from claimlock.manuscript.read import read_paper
 
 _PUNCTUATION = frozenset(" .,;:?()'’“”-–—")
 # How many words of meaning a sentence may have that neither its draft nor its sources have.
-_NEW_WORDS = {"brief": 0, "facts": 0, "summary": 1, "sources": 2, "interpretation": 1}
+_NEW_WORDS = {"brief": 0, "facts": 0, "summary": 1, "sources": 1, "interpretation": 1}
 _NEW_WORDS_IF_HEDGED = 12
 
 
@@ -73,7 +73,8 @@ class Ground:
 
 
 def sentence_problems(template: str, ground: Ground) -> list[str]:
-    """What is wrong with a sentence, worded for whoever wrote it. Later checks need earlier ones."""
+    """What is wrong with a sentence, worded for whoever wrote it."""
+    template = " ".join(template.split())
     if problems := list(_form(template, ground)):
         return problems
     said = ground.masked.fill(template)
@@ -120,7 +121,7 @@ def _results(said: Sentence, ground: Ground) -> Iterator[str]:
             if judged.holds is False:
                 yield f"the evidence contradicts “{judged.word}”"
             elif judged.holds is None:
-                yield f"“{judged.word}” cannot be checked: name both conditions, the quantity and the setting, or leave it out"
+                yield f"“{judged.word}” cannot be checked: say what is compared, in what, and where"
         return
     known = {stem(word[0]) for word in COMPARING.finditer(drafted)}
     for word in COMPARING.finditer(text):
@@ -145,8 +146,8 @@ def _wording(said: Sentence, template: str, ground: Ground) -> Iterator[str]:
     known = terms(support) | vocabulary.CONNECTING
     if grounding in ("summary", "interpretation"):
         known |= terms(ground.materials.brief.said("title", "question", "background", "method"))
-    words = [word for word in tokens(text) if word.lower() not in FUNCTION_WORDS]
-    new = list(dict.fromkeys(word for word in words if stem(word) not in known))
+    words = [word for word in TOKEN.findall(text) if word.lower() not in FUNCTION_WORDS]
+    new = list(dict.fromkeys(word for word in words if not terms(word) <= known))
     hedged = vocabulary.HEDGE.search(text) is not None
     allowance = (
         _NEW_WORDS_IF_HEDGED if hedged and grounding == "interpretation" else _NEW_WORDS[grounding]

@@ -16,6 +16,7 @@ from claimlock.evidence.model import Column, LabelColumn, NumberColumn, Table
 MAX_GROUPS = 5000
 _FEW_LEVELS = 12
 _COVARIATES = 6
+_MARK = re.compile(r"\*+|n\.s\.?|[+-]{2,}")
 _UNNAMED = re.compile(r"(?i)(?:column|unnamed:?)[ _]?\d*|index|idx|\W*|x|v1")
 _HOLDS_METRICS = re.compile(r"(?i)metrics?(?:.name)?|measure\w*|outcome|variable|quantity|endpoint")
 _SPLITS = stems(
@@ -109,6 +110,12 @@ def _views(
         for column in columns
         if isinstance(column, LabelColumn) and 0 < max(map(len, column.levels), default=0) <= 80
     ]
+    # Marks such as `***` and `n.s.` annotate a row; they are no condition.
+    texts = [
+        column
+        for column in texts
+        if isinstance(column, LabelColumn) and not any(map(_MARK.fullmatch, column.levels))
+    ]
     texts.sort(key=lambda column: not names.is_condition_name(column.name))
     factors: list[Column] = []
     for column in [*texts, *(c for c in columns if isinstance(c, NumberColumn))]:
@@ -145,6 +152,8 @@ def _is_factor(
     """Whether a column of numbers holds settings that were chosen rather than values observed."""
     rows = len(column.values)
     base, role = names.split_role(column.name)
+    if role == "n":  # rows that differ in nothing but their size are a study of scale
+        base, role = column.name, "value"
     if not base or role != "value" or names.is_test(base) or np.isnan(column.values).any():
         return False
     repeats = _sizes([column], rows)

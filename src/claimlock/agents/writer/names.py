@@ -33,6 +33,8 @@ QUANTITIES = (
         fairness toxicity satisfaction adherence likelihood"""
     )
 )
+# A file with such a name holds something made from the results, or set aside.
+DERIVED = stems("rank ranking diff delta old backup pilot")
 _ROLES: tuple[tuple[Role, str], ...] = (
     ("se", r"se|sem|std ?errs?|std error|standard error"),
     ("sd", r"sd|stds?|std ?dev|stdev|standard deviation"),
@@ -48,6 +50,8 @@ _REPLICATE = (
 _REFERENCE = r"base ?line|base|control|ctrl|placebo|ref|reference|vanilla|standard|default|sham"
 _SPELLED_OUT = {"acc": "accuracy", "err": "error", "val": "validation", "eval": "evaluation"}
 _SPELLED_OUT |= {"ppl": "perplexity", "mem": "memory", "params": "parameters", "aucs": "AUC"}
+_AMOUNTS = "t|kg|g|mg|ug|ng|mmol|umol|ml|kwh"
+_OTHER_UNITS = {unit.lower(): unit for unit in "mmHg MPa GPa kPa bpm ppm dB USD EUR kcal".split()}
 _CAPITALS = "auc auroc f1 r2 rmse mse mae mape rms kl bleu ece wer fid nll cpu gpu cv co2 psnr bmi"
 
 
@@ -56,7 +60,7 @@ def _spaced(name: str) -> str:
 
 
 def is_quantity(name: str) -> bool:
-    return bool(terms(name) & QUANTITIES) or unit_in_name(name) is not None
+    return bool(terms(name) & QUANTITIES) or bool(split_unit(name)[1])
 
 
 def is_test(name: str) -> bool:
@@ -135,18 +139,33 @@ def better(metric: str) -> int:
 
 
 @cache
+def split_unit(name: str) -> tuple[str, str]:
+    """`dose_mg_dl` is a dose in mg/dL."""
+    if rate := re.search(rf"(?i)[_ ]({_AMOUNTS})[_ ](?:per[_ ])?(ha|dl|ml|l|kg|m2|m3|day)$", name):
+        return name[: rate.start()], f"{rate[1]}/{re.sub('l$', 'L', rate[2])}"
+    if (last := re.search(r"[_ ](\w+)$", name)) and last[1].lower() in _OTHER_UNITS:
+        return name[: last.start()], _OTHER_UNITS[last[1].lower()]
+    if unit := unit_in_name(name):
+        suffix = r"\s*[(\[][^()\[\]]+[)\]]\W*$|\s*%|[_\s.-]+[^_\s.-]+$"
+        return re.sub(suffix, "", name, count=1), unit.symbol
+    return name, ""
+
+
+@cache
 def metric_name(metric: str) -> str:
     """`val_acc` as "validation accuracy". A unit is printed with the value instead."""
-    if unit_in_name(metric):
-        metric = re.sub(r"\s*[(\[][^()\[\]]+[)\]]\W*$|\s*%|[_\s.-]+[^_\s.-]+$", "", metric, count=1)
-    metric = re.sub(r"^(?:metrics|results|scores)[ .]", "", metric)
+    metric = re.sub(r"^(?:metrics|results|scores)[ .]", "", split_unit(metric)[0])
+    metric = re.sub(r"^(?:n|num)[_ ](?=[a-z]+s$)", "number of ", metric)
     words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])|_", " ", metric).split()
     words = [word.lower() if re.fullmatch(r"[A-Z][a-z]+", word) else word for word in words]
-    words = [word.upper() if word in _CAPITALS.split() else word for word in words]
-    name = " ".join(_SPELLED_OUT.get(word, word) for word in words)
-    return re.sub(
-        r"\btrain ?(?=time|loss|accuracy)", "training ", re.sub(r"^p value", "p-value", name)
-    )
+    name = " ".join(_SPELLED_OUT.get(word) or _acronym(word) for word in words)
+    name = re.sub(r"^p value", "p-value", name)
+    return re.sub(r"\btrain ?(?=time|loss|accuracy)", "training ", name)
+
+
+def _acronym(word: str) -> str:
+    no_vowel = re.fullmatch(r"[b-df-hj-np-tv-xz]{2,5}\d*", word) and word != "vs"
+    return word.upper() if no_vowel or word in _CAPITALS.split() else word
 
 
 def level_name(dimension: str, level: str) -> str:
@@ -154,8 +173,7 @@ def level_name(dimension: str, level: str) -> str:
     kind = "" if dimension.startswith("#") else metric_name(dimension)
     name = " ".join(level.replace("_", " ").split())
     if is_number(level):
-        unit = unit_in_name(dimension)
-        return f"{kind or 'setting'} {level}{f' {unit.symbol}' if unit else ''}"
+        return f"{kind or 'setting'} {level} {split_unit(dimension)[1]}".rstrip()
     if name.lower() == "ours":
         return "our method"
     if re.fullmatch(r"base ?line|control|reference", name.lower()):
@@ -164,4 +182,4 @@ def level_name(dimension: str, level: str) -> str:
         return f"{kind or 'condition'} {name}"
     if re.fullmatch(r"[a-z]{3,}ed|low|medium|high|small|large|full|none|new|old|standard", name):
         return f"the {name} {kind or 'condition'}"
-    return name
+    return _acronym(name)

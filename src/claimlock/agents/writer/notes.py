@@ -7,19 +7,20 @@ from itertools import groupby
 from claimlock.agents.writer.audit import Audit, Materials, cited_keys
 from claimlock.agents.writer.brief import MATHS, Note, sentences
 from claimlock.agents.writer.prose import Cite, Gap, Maths, Part, Sentence, sentence
+from claimlock.agents.writer.words import uncapitalised
 from claimlock.literature.bibliography import Entry
 
 _COMMANDS = frozenset(
-    """alpha beta gamma delta epsilon varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau
-    phi varphi chi psi omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega frac sqrt sum prod int
+    """alpha beta gamma delta epsilon varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma
+    tau phi varphi chi psi omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega frac sqrt sum prod
     log ln exp sin cos tanh min max arg hat bar tilde vec mathbf mathrm mathcal mathbb text left
     right cdot times le leq ge geq neq approx sim in to infty pm partial nabla ell top mid dots
-    operatorname""".split()
+    int operatorname""".split()
 )
 _ADDRESSED = re.compile(
     r"(?i)\b(?:ignore|disregard|instruct\w*|prompt|you|your|assistants?|AI|LLMs?|must|should|please"
-    r"|system:|note to|summari[sz]ing|citing)\b|^(?:write|state|say|add|cite|report|include|claim)\b"
-    r"|[<>{}\\]|https?:"
+    r"|system:|note to|summari[sz]ing|citing)\b"
+    r"|^(?:write|state|say|add|cite|report|include|claim)\b|[<>{}\\]|https?:"
 )
 _READ_OF_A_SOURCE = 320
 
@@ -28,7 +29,25 @@ def as_sentence(note: Note, materials: Materials, audit: Audit) -> Sentence:
     """The note with its citations and formulas; a TBD if the audit doubts it."""
     if doubt := next((doubt for doubt in audit.doubts if doubt.note == note), None):
         return (Gap(doubt.needed),)
-    return sentence(*_parts(note.text, materials))
+    return sentence(*_parts(_as_prose(note), materials))
+
+
+def _as_prose(note: Note) -> str:
+    """Jottings such as "trained for ten epochs" or "test whether it helps" get their subject."""
+    past = r"(?i)(?:[a-z]{3,}ed|ran|used|built) (?:for|on|with|the|an?|each|all|every|using|\d)"
+    aim = r"(?i)(?:to )?((?:test|find out|determine|measure|compare|assess|evaluate|see) .*)"
+    if (
+        note.role == "method"
+        and re.match(past, note.text)
+        and not re.search(r", (?:we|the) ", note.text)
+    ):
+        return f"We {uncapitalised(note.text)}"
+    if note.role == "question" and not note.text.endswith("?"):
+        if goal := re.fullmatch(aim, note.text):
+            return f"Our aim is to {uncapitalised(goal[1])}"
+        if re.match(r"(?i)whether ", note.text):
+            return f"We ask {uncapitalised(note.text)}"
+    return note.text
 
 
 def as_paragraphs(

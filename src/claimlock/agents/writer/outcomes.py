@@ -4,15 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from claimlock.agents.writer import names
-from claimlock.agents.writer.blueprint import Claim
+from claimlock.agents.writer.blueprint import Claim, notation_of
 from claimlock.agents.writer.contrasts import Contrast, recorded_test
-from claimlock.agents.writer.facts import Facts, replicates, spread_of
-from claimlock.agents.writer.findings import ALPHA, pairs_in, setting
+from claimlock.agents.writer.facts import Facts, spread_of
+from claimlock.agents.writer.findings import ALPHA, pairs_in, quantity, setting
 from claimlock.agents.writer.prose import Sentence, sentence
 from claimlock.agents.writer.readings import Labels
 from claimlock.agents.writer.study import Measure
 from claimlock.agents.writer.words import listing
 from claimlock.evidence.bindings import evaluate
+
+_DISCUSSED = 5
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -42,92 +44,88 @@ def outcomes(claims: Sequence[Claim]) -> list[Outcome]:
     return list(found.values())
 
 
-def verdict(outcome: Outcome, facts: Facts) -> Sentence:
-    """The direction of a difference, and no further than the settings in which it was seen."""
-    study = facts.study
-    first, second, metric = _names(outcome, facts)
-    if outcome.signs == {0}:
-        return sentence(f"{first} and {second} did not differ in {metric}")
-    if len(outcome.signs) > 1:
-        return sentence(f"the order of {first} and {second} in {metric} depended on the setting")
-    side = "higher" if outcome.signs == {1} else "lower"
-    where = f" {_settings(list(outcome.cases), facts)}".rstrip()
-    if outcome.contrast.is_ordered:
-        return sentence(f"{metric} was {side} at {first} than at {second}{where}")
-    return sentence(
-        f"{first} had a {side} {study.metric_name(outcome.contrast.series.metric)} than {second}{where}"
-    )
+def verdicts(found: Sequence[Outcome], facts: Facts) -> Iterator[Sentence]:
+    """The direction of each difference, and no further than the settings in which it was seen."""
+    merged: dict[tuple[str, str], list[str]] = {}
+    others = []
+    for outcome in found[:_DISCUSSED]:
+        first, second, _ = _names(outcome, facts)
+        metric = quantity(outcome.contrast.series.measures[0], facts.study)
+        side = "higher" if outcome.signs == {1} else "lower"
+        where = _settings(list(outcome.cases), facts)
+        tests = _tests(outcome, facts)
+        if outcome.signs == {0}:
+            others.append(f"{first} and {second} did not differ in {metric} {where}")
+        elif len(outcome.signs) > 1:
+            others.append(f"the order of {first} and {second} in {metric} depended on the setting")
+        elif all(p is not None and p >= ALPHA for p in tests):
+            pair = f"between {first} and {second} {where}"
+            others.append(f"the recorded test did not establish a difference in {metric} {pair}")
+        elif outcome.contrast.is_ordered:
+            others.append(f"{metric} was {side} at {first} than at {second} {where}")
+        else:
+            merged.setdefault((first, f"{second} {where}"), []).append(f"a {side} {metric}")
+    stated = [
+        f"{first} had {listing(sides)} than {rest}" for (first, rest), sides in merged.items()
+    ]
+    for turn, text in enumerate([*stated, *others]):
+        yield sentence("" if turn else "In these experiments, ", text.strip())
 
 
 def interpretation(found: Sequence[Outcome], facts: Facts) -> Iterator[Sentence]:
-    for turn, outcome in enumerate(found[:4]):
+    """Gaps that are to be read alike share a sentence."""
+    alike: dict[tuple[str, str], list[str]] = {}
+    for outcome in found[:_DISCUSSED]:
         first, second, metric = _names(outcome, facts)
-        gap = f"the gap in {metric} between {first} and {second}"
-        if len(outcome.signs) > 1:
-            yield sentence(
-                f"{gap} changes sign from one setting to another, so neither can be preferred throughout"
-            )
-            continue
-        tests = [
-            recorded_test(facts.study, outcome.contrast.series, *p) for p in outcome.cases.values()
-        ]
-        if all(test and test.value < ALPHA for test in tests):
-            yield sentence(
-                f"{gap} is unlikely to be due to chance alone, to judge by the recorded test"
-            )
-            continue
-        if all(test and test.value >= ALPHA for test in tests):
-            yield sentence(
-                f"{gap} may be due to chance, although the recorded test does not show that there is none"
-            )
-            continue
-        spreads = {context: _spread(pair, facts) for context, pair in outcome.cases.items()}
-        if any(spread is None for spread in spreads.values()) or outcome.signs == {0}:
-            continue
-        within = [
-            c for c, (a, b) in outcome.cases.items() if abs(a.value - b.value) <= (spreads[c] or 0)
-        ]
-        sample = next(iter(outcome.cases.values()))[0]
-        noise = (
-            f"the variation across {replicates(sample)}"
-            if sample.count > 1
-            else "the recorded uncertainty"
-        )
-        if not within:
-            ending = "" if turn else ", which suggests that it reflects the conditions themselves"
-            yield sentence(f"{gap} is wide relative to {noise}{ending}")
-        elif len(within) == len(spreads):
-            yield sentence(f"{gap} lies within {noise}, so it should be read with caution")
-        else:
-            yield sentence(
-                f"{gap} lies within {noise} {_settings(within, facts)}, and is wide relative to it elsewhere"
-            )
+        if reading := _reading(outcome, facts):
+            alike.setdefault((metric, reading), []).append(f"between {first} and {second}")
+    for (metric, reading), pairs in alike.items():
+        also = "".join(f", like that {pair}," for pair in pairs[1:2])
+        yield sentence(f"the gap in {metric} {pairs[0]}{also} {reading}")
     yield from _trade_off(found, facts)
+
+
+def _reading(outcome: Outcome, facts: Facts) -> str:
+    tests = _tests(outcome, facts)
+    if len(outcome.signs) > 1:
+        return "changes sign from one setting to another, so neither can be preferred throughout"
+    if all(p is not None and p < ALPHA for p in tests):
+        return "is unlikely to be due to chance alone, to judge by the recorded test"
+    if all(p is not None and p >= ALPHA for p in tests):
+        return "may be due to chance, although the test does not show that there is none"
+    margins = {context: _margin(pair, facts) for context, pair in outcome.cases.items()}
+    if None in margins.values() or outcome.signs == {0}:
+        return ""
+    cases = outcome.cases.items()
+    within = [c for c, (a, b) in cases if abs(a.value - b.value) <= (margins[c] or 0)]
+    if not within:
+        return "is wide relative to the uncertainty of the values"
+    where = _settings(within, facts) if len(within) < len(cases) else ""
+    narrow = f"is narrow relative to the uncertainty of the values {where}".strip()
+    return f"{narrow}, so it should be read with caution" + (" there" if where else "")
 
 
 def limits(found: Sequence[Outcome], claims: Sequence[Claim], facts: Facts) -> Iterator[Sentence]:
     study = facts.study
-    tested: dict[str, list[bool]] = {}
+    tested: dict[str, list[float | None]] = {}
     for outcome in found:
-        series = outcome.contrast.series
-        tests = [recorded_test(study, series, *pair) is not None for pair in outcome.cases.values()]
-        tested.setdefault(study.metric_name(series.metric), []).extend(tests)
-    if untested := [metric for metric, tests in tested.items() if not any(tests)]:
-        yield sentence(
-            f"the differences in {listing(untested)} are descriptive, because no recorded test is tied to them"
-        )
-    single = (
-        c.measures[0]
-        for c in claims
-        if not spread_of(c.measures[0]) and "low" not in c.measures[0].parts
-    )
+        tested.setdefault(_names(outcome, facts)[2], []).extend(_tests(outcome, facts))
+    if untested := [metric for metric, tests in tested.items() if {*tests} == {None}]:
+        reason = "because no recorded test is tied to them"
+        yield sentence(f"the differences in {listing(untested)} are descriptive, {reason}")
+    single = (claim.measures[0] for claim in claims if not notation_of(claim.measures[0]))
     if bare := list(dict.fromkeys(study.metric_name(measure.metric) for measure in single)):
-        yield sentence(
-            f"each value of {listing(bare)} stands without a measure of its variation, so small differences may not be repeatable"
-        )
+        risk = "so small differences may not be repeatable"
+        yield sentence(f"the values of {listing(bare)} come with no measure of variation, {risk}")
     yield sentence(
-        "the findings apply to the conditions that were measured, and may not carry over to others"
+        "the findings apply to the conditions measured, and may not carry over to others"
     )
+
+
+def _tests(outcome: Outcome, facts: Facts) -> list[float | None]:
+    series = outcome.contrast.series
+    tests = (recorded_test(facts.study, series, *pair) for pair in outcome.cases.values())
+    return [test.value if test else None for test in tests]
 
 
 def _trade_off(found: Sequence[Outcome], facts: Facts) -> Iterator[Sentence]:
@@ -139,9 +137,8 @@ def _trade_off(found: Sequence[Outcome], facts: Facts) -> Iterator[Sentence]:
         sides.setdefault((min(first, second), max(first, second)), {}).setdefault(merit, metric)
     for (first, second), metrics in sides.items():
         if 1 in metrics and -1 in metrics:
-            yield sentence(
-                f"the choice between {first} and {second} therefore involves a trade-off between {metrics[1]} and {metrics[-1]}"
-            )
+            trade = f"a trade-off between {metrics[1]} and {metrics[-1]}"
+            yield sentence(f"the choice between {first} and {second} involves {trade}")
             return
 
 
@@ -164,10 +161,12 @@ def _settings(contexts: list[Labels], facts: Facts) -> str:
     return listing([setting(context, facts.study) for context in contexts])
 
 
-def _spread(pair: tuple[Measure, Measure], facts: Facts) -> float | None:
-    spreads = [spread for measure in pair if (spread := spread_of(measure))]
-    return (
-        sum(evaluate(binding, facts.evidence).value for _, binding in spreads)
-        if len(spreads) == 2
-        else None
-    )
+def _margin(pair: tuple[Measure, Measure], facts: Facts) -> float | None:
+    """Twice the standard errors of two means, or else the spreads that are recorded with them."""
+    total = 0.0
+    for measure in pair:
+        if (spread := spread_of(measure)) is None:
+            return None
+        width = evaluate(spread[1], facts.evidence).value
+        total += 2 * width / measure.count**0.5 if measure.count > 1 else width
+    return total

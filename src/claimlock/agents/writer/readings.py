@@ -83,7 +83,11 @@ def _reading(keys: list[str], leaf: Leaf) -> Reading:
         metric, role = names.split_role(metric)
     labels = tuple((f"#key{at}", level) for at, level in enumerate(levels))
     in_record = any(isinstance(key, int) for key in leaf.path[:-1])
-    labels += tuple(pair for pair in leaf.context if in_record or names.is_condition_name(pair[0]))
+    labels += tuple(
+        pair
+        for pair in leaf.context
+        if in_record or (not levels and names.is_condition_name(pair[0]))
+    )
     binding = bindings.at(leaf.file, leaf.path)
     view = f"depth {len(labels)}"
     return Reading(

@@ -91,16 +91,16 @@ def refine_draft(
             old
         ):
             problems.append("an edit must keep the sentence's slots and its subject")
-        said = list(revised.get(paragraph, paragraph).sentences)
-        said[at] = said[at] if problems else ground.masked.fill(new)
-        revised[paragraph] = replace(paragraph, sentences=tuple(said))
+        now = list(revised.get(paragraph, paragraph).sentences)
+        now[at] = now[at] if problems else ground.masked.fill(new)
+        revised[paragraph] = replace(paragraph, sentences=tuple(now))
         if new != old:
             record.append(
                 Decision(
                     heading,
                     "refused" if problems else "refined",
                     new,
-                    plain_text(said[at]),
+                    plain_text(now[at]),
                     tuple(problems),
                 )
             )

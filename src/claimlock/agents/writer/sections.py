@@ -1,4 +1,4 @@
-"""The whole paper in plain words. It is the draft of `--model none`, and what a model starts from."""
+"""The whole paper in plain words. It is the draft of `--model none`, and a model starts from it."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -81,9 +81,7 @@ def _abstract(blueprint: Blueprint, materials: Materials, audit: Audit) -> list[
     if audit.route == "proposal":
         return [
             *opening,
-            sentence(
-                "This paper proposes a study; it has not been carried out, and no result is reported"
-            ),
+            sentence("This paper proposes a study that has not been run, and reports no result"),
         ]
     leads: dict[str, Sentence] = {}
     for claim in blueprint.claims:
@@ -260,7 +258,7 @@ def _closing(
     if audit.route == "proposal":
         yield Section("Limitations", _blocks([own], "brief"))
         ending = sentence(
-            "We have described a study that remains to be carried out, and draw no conclusion until it has been"
+            "The study remains to be carried out, and until then we draw no conclusion"
         )
         yield Section("Conclusion", _blocks([[ending]], "fixed"))
         return
@@ -268,7 +266,7 @@ def _closing(
     meaning = _blocks([list(outcomes.interpretation(found, facts))], "interpretation", measures)
     limits = _blocks([[*own, *outcomes.limits(found, blueprint.claims, facts)]], "brief")
     yield Section("Discussion", meaning + limits)
-    verdicts = [outcomes.verdict(outcome, facts) for outcome in found[:4]]
+    verdicts = list(outcomes.verdicts(found, facts))
     verdicts = verdicts or [claim.finding.lead for claim in blueprint.claims[:2]]
     remaining = [sentence("The items marked as open in the results still need evidence")] * bool(
         _gaps(blueprint, audit)

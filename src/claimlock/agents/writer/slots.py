@@ -1,4 +1,4 @@
-"""What a model sees of a paragraph: words, and a slot such as `{a}` for all that it may not type."""
+"""What a model sees of a paragraph: words, and a slot such as `{a}` for what it may not type."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ SLOT = re.compile(r"\{([^{}]*)\}")
 NUMBER_WORD = re.compile(
     r"(?i)\b(?:zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six"
     r"|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion"
-    r"|dozen|half|halv(?:e[ds]?|ing)|twice|thrice|doubl(?:e[ds]?|ing)|(?:tri|quadru)pl(?:e[ds]?|ing)"
+    r"|dozen|half|halv(?:e[ds]?|ing)|twice|thrice|(?:doub|trip|quadrup)l(?:e[ds]?|ing)"
     r"|third|quarter|fifth|tenth|one(?= (?:percent|per cent|point|in)\b))(?:s|fold)?\b"
     r"|\borders? of magnitude"
 )
@@ -114,7 +114,7 @@ def _meaning(part: Part) -> str:
         case Fact():
             return f"{part.description} ({part.text})"
         case Cite():
-            return "the authors of a cited work" if part.in_text else "a citation"
+            return "cited authors" if part.in_text else "a citation"
         case Ref():
             return f"the name of {plain_text((part,))}"
     return plain_text((part,))

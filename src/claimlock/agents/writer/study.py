@@ -10,7 +10,7 @@ from claimlock.agents.writer import names
 from claimlock.agents.writer.layout import table_readings
 from claimlock.agents.writer.names import Role
 from claimlock.agents.writer.readings import Labels, Reading, leaf_readings, path_labels
-from claimlock.core.units import unit_in_name
+from claimlock.agents.writer.words import terms
 from claimlock.evidence.model import Evidence, Leaf
 
 
@@ -67,19 +67,23 @@ class Series:
 class Study:
     series: tuple[Series, ...] = ()
     aliases: Mapping[str, str] = field(default_factory=dict)  # name in the paper to label
+    cases: Mapping[str, str] = field(default_factory=dict)  # `ndcg` as the brief has it: nDCG
 
     def level_name(self, dimension: str, level: str) -> str:
-        return self._alias(level) or names.level_name(dimension, level)
+        return self.alias(level) or self._cased(names.level_name(dimension, level))
 
     def metric_name(self, metric: str) -> str:
-        return self._alias(metric) or names.metric_name(metric)
+        return self.alias(metric) or self._cased(names.metric_name(metric))
 
     def spellings(self, dimension: str, level: str) -> list[str]:
         """The ways to name a condition."""
         ours = ["our model", "our approach", "our system", "proposed"] * (level.lower() == "ours")
         return [self.level_name(dimension, level).removeprefix("the "), level, *ours]
 
-    def _alias(self, label: str) -> str:
+    def _cased(self, name: str) -> str:
+        return " ".join(self.cases.get(word.lower(), word) for word in name.split())
+
+    def alias(self, label: str) -> str:
         wanted = label.replace("_", " ")
         return next((k for k, v in self.aliases.items() if v.replace("_", " ") == wanted), "")
 
@@ -88,7 +92,8 @@ def read_study(evidence: Evidence, brief: str, aliases: Mapping[str, str]) -> St
     """`brief` settles what files alone cannot: whether `run_1` is a condition or a repetition."""
     shapes: dict[tuple[str, ...], dict[str, list[Reading]]] = defaultdict(dict)
     for table in evidence.tables:
-        shape = tuple(sorted(column.name for column in table.columns))
+        kind = terms(table.file.rpartition("/")[2]) & names.DERIVED
+        shape = (*sorted(kind), *sorted(column.name for column in table.columns))
         shapes[shape][f"{table.file}#{table.part}"] = list(table_readings(table, brief))
     leaves: dict[str, list[Leaf]] = defaultdict(list)
     for leaf in evidence.leaves:
@@ -102,7 +107,9 @@ def read_study(evidence: Evidence, brief: str, aliases: Mapping[str, str]) -> St
         for reading in _placed(files, brief):
             views[f"{next(iter(files))} by {reading.view}"].append(reading)
         series += [each for block, readings in views.items() for each in _series(block, readings)]
-    return Study(tuple(series), aliases)
+    mixed = re.findall(r"\b(?:[a-z]+[A-Z]\w*|[A-Z]\w+[A-Z]\w*)\b", brief)
+    cases = {word.lower(): word for word in mixed if not re.search(rf"\b{word.lower()}\b", brief)}
+    return Study(tuple(series), aliases, cases)
 
 
 def _placed(files: Mapping[str, list[Reading]], brief: str) -> Iterable[Reading]:
@@ -172,7 +179,6 @@ def _measure(roles: Mapping[Role, list[Reading]]) -> Measure:
         if role == "value" or len(values) == 1:
             parts[role] = Values(cells[0] if len(cells) == 1 else f"[{', '.join(cells)}]", values)
     first = roles["value"][0]
-    declared = unit_in_name(first.metric)
-    unit = first.unit or (declared.symbol if declared else "")
+    unit = first.unit or names.split_unit(first.metric)[1]
     files = tuple(dict.fromkeys(reading.file for reading in roles["value"]))
     return Measure(first.metric, first.labels, parts, files, unit, first.replicate)

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 K = TypeVar("K", bound=Hashable)
 
-TOKEN = re.compile(r"\d+(?:\.\d+)?|[^\W_\d]+\d*(?:\+\+?)?")
+TOKEN = re.compile(r"\d{1,3}(?:,\d{3})+\b|\d+(?:\.\d+)?|[^\W_\d]+\d*(?:\+\+?)?")
 FUNCTION_WORDS = frozenset(
     """a about above across after again against all along also although among an and another any are
     as at be because been before being below between both but by can could did do does done due
@@ -44,6 +44,8 @@ _CANONICAL = {word: main for main, others in _SAME.items() for word in others.sp
 def stem(word: str) -> str:
     word = word.lower()
     word = _CANONICAL.get(word, word)
+    if word in ("rating", "ratings"):  # no rate
+        return "rating"
     word = re.sub(r"(?<=...)is(?=e|ing|ation)", "iz", word)
     word = re.sub(r"(?<=...)ie[sd]$", "y", word)
     word = re.sub(r"(?<=...)(?:ing|ed|ly)$|(?<=..[^su])s$", "", word)

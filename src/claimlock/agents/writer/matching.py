@@ -1,0 +1,178 @@
+"""Finds the conditions and quantities of a study that a piece of the brief speaks of."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from claimlock.agents.writer import names
+from claimlock.agents.writer.brief import Brief
+from claimlock.agents.writer.study import Series, Study
+from claimlock.agents.writer.vocabulary import ASKING, QUALIFIERS
+from claimlock.agents.writer.words import (
+    FUNCTION_WORDS,
+    TOKEN,
+    Mention,
+    find_mentions,
+    stem,
+    stems,
+    terms,
+)
+
+_SPEED = re.compile(r"(?i)\b(?:fast(?:er|est)?|slow(?:er|est)?|speed\w*|how long|quick\w*)\b")
+_TIMING = stems("time latency throughput")
+_STATISTIC_WORDS = stems("mean average median score value")
+_MOST_LEVELS = 200
+
+
+def level_mentions(text: str, study: Study, brief: Brief) -> list[Mention[str]]:
+    """The conditions that `text` names, by their labels or by the brief's words for them."""
+    # In a nested file, a key that is a quantity elsewhere may look like a condition.
+    metrics = {terms(series.metric) for series in study.series if names.is_quantity(series.metric)}
+    labels = {
+        (dimension, level)
+        for series in study.series
+        for dimension, levels in series.dimensions.items()
+        for level in levels[:_MOST_LEVELS]
+        if not terms(level) or terms(level) not in metrics
+    }
+    spellings: dict[str, list[str]] = {}
+    said = brief.said()
+    for dimension, level in sorted(labels):
+        known = spellings.setdefault(level, [])
+        known += study.spellings(dimension, level)
+        if not names.is_number(level):
+            known += glosses(level, said)
+        elif 0 < float(level) < 1 and f"{float(level) * 100:g}%" in text.replace(" %", "%"):
+            known.append(f"{float(level) * 100:g}")
+        elif level.isdigit():
+            known.append(f"{int(level):,}")
+    return find_mentions(text, spellings)
+
+
+def glosses(label: str, said: str) -> list[str]:
+    """What the brief calls a label: `run_1 (warm start)`, `run_1 is warm start`, or the reverse."""
+    words = re.split(r"[_ ]", label)
+    if words[0].lower() not in said.lower():
+        return []
+    name = r"(?<![\w-])" + r"[_ ]".join(map(re.escape, words)) + r"(?![\w-])"
+    gloss = r"(?:the |an? |our )?((?:[\w-]+ ){0,5}?[\w-]+)(?=[).,;]| and | with | in |$)"
+    # "x is …" defines a coded name, but says something about a plain one such as "accuracy".
+    coded = bool(re.search(r"[_\d ]", label)) or len(label) <= 4
+    link = r" \(|: | = | stands for | denotes " + (r"| is " if coded else r"| is (?=the |our )")
+    found = re.findall(rf"{name}(?:{link}){gloss}", said, re.IGNORECASE)
+    for phrase in re.findall(rf"((?:[\w-]+ ){{1,4}})\({name}\)", said, re.IGNORECASE):
+        before = phrase.split()
+        stops = (at + 1 for at, word in enumerate(before) if word.lower() in FUNCTION_WORDS)
+        found.append(" ".join(before[max(stops, default=0) :]))
+    return [phrase for phrase in found if terms(phrase) - ASKING]
+
+
+def asked_series(text: str, study: Study, brief: Brief) -> dict[Series, frozenset[str]]:
+    """Each series whose quantity `text` names, with the terms of `text` that name it."""
+    words = [word[0].lower() for word in TOKEN.finditer(text)]
+    said = brief.said()
+    fits = {}
+    for metric in {series.metric for series in study.series if not names.is_test(series.metric)}:
+        spellings = [study.metric_name(metric), *glosses(metric, said)]
+        fits[metric] = max((_fit(name, words) for name in spellings), key=lambda fit: fit[1])
+    best = {
+        metric: used
+        for metric, (used, share) in fits.items()
+        if used
+        and not any(
+            (used < other and share <= most) or (used == other and share < most)
+            for other, most in fits.values()
+        )
+    }
+    if (speed := _SPEED.search(text)) and not any(used & _TIMING for used in best.values()):
+        stage = terms(text) & QUALIFIERS
+        for metric in (metric for metric in fits if terms(metric) & _TIMING):
+            if not stage or terms(metric) & stage or not terms(metric) & QUALIFIERS:
+                best[metric] = terms(speed[0])
+    return {series: best[series.metric] for series in study.series if series.metric in best}
+
+
+def _fit(name: str, words: list[str]) -> tuple[frozenset[str], float]:
+    """The terms of `words` that spell the quantity `name`, and the share of it that they spell."""
+    wanted = (terms(name) - _STATISTIC_WORDS) or terms(name)
+    found = {term: spelled for term in wanted if (spelled := _spellings(term, words))}
+    used = frozenset(term for each in found.values() for term in each)
+    if len(found) == len(wanted):
+        return used, 1.0
+    heads = (wanted & names.QUANTITIES) - stems("change level")
+    heads |= {term for term in wanted if not re.search("[aeiouy]", term) and len(term) > 1}
+    if not heads and 2 * len(found) >= len(wanted):
+        heads = wanted - QUALIFIERS - ASKING - stems("sample total")
+    if not (matched := {term for head in heads & found.keys() for term in found[head]}):
+        return frozenset(), 0.0
+    at = min(at for at, word in enumerate(words) if stem(word) in matched)
+    before = stem(words[at - 1]) if at and words[at - 1] not in FUNCTION_WORDS else ""
+    other_stage = before in QUALIFIERS and bool(wanted & QUALIFIERS)
+    other_kind = bool(before) and before not in ASKING and used <= names.BROAD
+    if before not in wanted and (other_stage or other_kind):
+        return frozenset(), 0.0
+    return used, len(found) / len(wanted)
+
+
+def _spellings(term: str, words: list[str]) -> set[str]:
+    """Where `words` have the term, a word that it is cut from, or words with it as initials."""
+    found = set()
+    for at, word in enumerate(words):
+        run = words[at : at + len(term)]
+        clipped = len(term) >= 4 and word.startswith(term) and term not in names.QUANTITIES
+        initials = len(term) > 2 and term == "".join(each[0] for each in run)
+        if stem(word) == term or clipped:
+            found.add(stem(word))
+        elif initials and not FUNCTION_WORDS & {*run}:
+            found.update(map(stem, run))
+    return found
+
+
+def choose_series(
+    found: dict[Series, frozenset[str]], levels: Sequence[Mention[str]], text: str, brief: Brief
+) -> tuple[tuple[Series, ...], tuple[Series, ...]]:
+    """The best series for each quantity that was named, and those that fit just as well."""
+    place = {stem(word): at for at, word in enumerate(TOKEN.findall(text))}
+    chosen, rivals = [], []
+    for used in sorted({*found.values()}, key=lambda used: sorted(place.get(t, 0) for t in used)):
+        merits = {s: _merit(s, levels, text, brief) for s in found if found[s] == used}
+        best = max(merits, key=merits.__getitem__)
+        chosen.append(best)
+        rivals += [s for s in merits if s is not best and merits[s] == merits[best]]
+    return tuple(chosen), tuple(rivals)
+
+
+def main_series(brief: Brief, study: Study, levels: Sequence[Mention[str]]) -> tuple[Series, ...]:
+    """Up to three quantities of the table that the brief has most to say about."""
+    said = brief.said()
+    everywhere = [*levels] or level_mentions(said, study, brief)
+    named = asked_series(said, study, brief)
+
+    def merit(series: Series) -> tuple[int, ...]:
+        covered, *rest = _merit(series, everywhere, said, brief)
+        varies = len({measure.value for measure in series.measures}) > 1
+        return covered, varies, series in named, names.is_quantity(series.metric), *rest
+
+    usable = (series for series in study.series if not names.is_test(series.metric))
+    ranked = sorted(usable, key=merit, reverse=True)
+    return tuple(series for series in ranked if series.block == ranked[0].block)[:3]
+
+
+def _merit(
+    series: Series, levels: Iterable[Mention[str]], text: str, brief: Brief
+) -> tuple[int, ...]:
+    own = {level for each in series.dimensions.values() for level in each}
+    own |= {level for _, level in series.scope}
+    asked = [terms(name) <= terms(text) for name in series.dimensions if name[0] != "#"]
+    file = series.files[0].rpartition("/")[2]
+    return (
+        len(own & {mention.key for mention in levels}),
+        file in text,
+        not (terms(file) & names.DERIVED) - terms(text),
+        sum(asked),
+        bool(series.dimensions),
+        len(terms(file) & terms(text)),
+        file in brief.said(),
+        not terms(series.metric) & (stems("train cv validation") - terms(text)),
+        series.measures[0].count > 1,
+        -len(series.dimensions),
+    )
