@@ -1,0 +1,1 @@
+"""The gates, the claim register and the release."""
