@@ -213,6 +213,8 @@ def big_table(bench: Bench) -> None:
     cost, report = bench.claimlock(Study(folder, ["main.md"], ["results.csv"]))
     print(f"1 GB of CSV\n  claimlock   {cost}\n  its mean is {report['numbers'][0]['status']}")
     bench.target("files not checked", len(report["not_checked"]), 0)
+    wrong = sum(each["status"] == "mismatch" for each in report["numbers"])
+    bench.target("true numbers reported as mismatches", wrong, 0)
     bench.target("memory, GB", cost.memory / 1000, 2)
 
 
