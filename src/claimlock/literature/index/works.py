@@ -1,0 +1,92 @@
+"""One work in its three forms: an entry, a document of the index, and a record."""
+
+import json
+import re
+from pathlib import Path
+
+import tantivy
+
+from claimlock.literature.dates import appeared_by
+from claimlock.literature.index.store import rough_text, title_key
+from claimlock.literature.model import Entry
+from claimlock.literature.pdf_text import PDF
+from claimlock.literature.records import Record
+
+_ARXIV_ID = r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})"
+_ARXIV = re.compile(rf"(?i:arxiv(?:\.org/(?:abs|pdf)/|[:. ] ?)|\babs/){_ARXIV_ID}")
+_VENUES = ("journal", "journaltitle", "booktitle", "eventtitle", "school", "institution")
+_UNDATED = 10**9  # later than any cutoff
+
+
+def arxiv_of(entry: Entry) -> str:
+    fields = entry.fields
+    archive = fields.get("archiveprefix") or fields.get("eprinttype") or "arxiv"
+    places = [f"{archive}:{fields.get('eprint', '')}"]
+    places += [fields.get(name, "") for name in ("doi", "url", "journal", "volume", "note")]
+    found = _ARXIV.search(" ".join(places))
+    return found[1] if found else ""
+
+
+def document_of(entry: Entry, number: int) -> tantivy.Document:
+    fields = dict(entry.fields)
+    full_text = fields.pop("fulltext", "")
+    title = rough_text(" ".join(filter(None, (fields.get("title"), fields.get("subtitle")))))
+    day = appeared_by(entry)
+    document = tantivy.Document()
+    document.add_integer("number", number)
+    document.add_integer("day", day.toordinal() if day else _UNDATED)
+    names = {
+        "key": entry.key,
+        "doi": entry.doi,
+        "arxiv": arxiv_of(entry),
+        "pmid": fields.get("pmid", ""),
+        "title": title_key(title),
+    }
+    for scheme, name in names.items():
+        if name:
+            document.add_text("id", f"{scheme}:{name.lower()}")
+    document.add_text("title", title)
+    rest = " ".join(fields.get(name, "") for name in ("author", "year", "keywords", "abstract"))
+    # Twice, since a word of the title says more than a word of the abstract.
+    document.add_text("text", f"{title} {title} {rough_text(rest)} {full_text}")
+    stored = [entry.key, entry.kind, str(entry.file), entry.line, fields]
+    document.add_bytes("entry", json.dumps(stored).encode())
+    return document
+
+
+def entry_in(document: tantivy.Document) -> Entry:
+    key, kind, file, line, fields = json.loads(document["entry"][0])
+    return Entry(key, kind, Path(file), line, fields)
+
+
+def record_of(entry: Entry, source: str = "index") -> Record:
+    fields, arxiv = entry.fields, arxiv_of(entry)
+    venue = entry.text(*_VENUES)
+    is_preprint = arxiv and (not venue or re.match(r"(?i)corr\b|arxiv", venue))
+    subtitle = entry.text("subtitle")
+    day = appeared_by(entry)
+    is_exact = day and (day.month, day.day) != (12, 31)
+    url = re.sub(r"\\(?=[_%&#~])", "", fields.get("url", ""))
+    if entry.kind == PDF:
+        url = entry.file.as_uri()
+    return Record(
+        source,
+        entry.key,
+        f"{entry.title}: {subtitle}" if subtitle else entry.title,
+        entry.authors,
+        entry.year,
+        fields.get("date") or (f"{day:%Y-%m}" if is_exact else str(entry.year or "")),
+        venue or ("arXiv" if is_preprint else entry.venue),
+        "preprint" if is_preprint and entry.kind != PDF else entry.kind,
+        entry.doi,
+        arxiv,
+        fields.get("pmid", ""),
+        url,
+        abstract=entry.abstract,
+        volume=entry.text("volume"),
+        number=entry.text("number"),
+        pages=fields.get("pages", "").replace("--", "-").replace("–", "-"),
+        publisher=entry.text("publisher"),
+        other_venues=(entry.text("note"),) if arxiv and fields.get("note") else (),
+        more_authors=fields.get("author", "").lower().endswith(" and others"),
+    )
