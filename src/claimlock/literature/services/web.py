@@ -120,7 +120,7 @@ class Web:
 
     def _attempt(
         self, service: Service, url: str, cost: float, absent: str | None
-    ) -> str | None | _Failure:
+    ) -> str | _Failure | None:
         """The body, or None if the service says that there is no such thing."""
         import httpx2
 
