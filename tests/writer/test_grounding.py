@@ -84,6 +84,20 @@ def test_a_false_or_ungrounded_result_is_refused(judge, sentence, why):
     assert any(why in problem for problem in judge("0.0525", sentence))
 
 
+@pytest.mark.parametrize(
+    ("subject", "ending", "passes"),
+    [
+        ("our method", "is unlikely to be due to chance", True),
+        ("the ablated model", "is unlikely to be due to chance", False),
+        ("our method", "may arise because the gate filters out hard inputs", True),
+        ("our method", "arises because the gate filters out hard inputs", False),
+    ],
+)
+def test_the_discussion_may_suggest_but_not_assert(judge, subject, ending, passes):
+    sentence = f"The gap in accuracy between {subject} and the baseline {ending}."
+    assert (not judge("due to chance", sentence)) == passes
+
+
 def test_a_test_that_failed_is_not_significant(judge):
     sentence = "The ablated model differed significantly from the baseline in accuracy (<0.0731>)."
     assert "says otherwise" in judge("0.0731", sentence)[0]

@@ -146,6 +146,8 @@ def _notes(source: str) -> Iterator[Note]:
             ):
                 role, text = named, text[label.end() :]
                 lead_in = named if alone else lead_in
+        elif number == 0 and _is_title(kind, text):
+            role = "title"
         elif kind == "text" and len(text.split()) <= 3 and text[-1].isalpha() and _heading(text):
             section = _heading(text)
             continue
@@ -170,6 +172,11 @@ def sentences(text: str) -> list[str]:
     return found
 
 
+def _is_title(kind: str, text: str) -> bool:
+    unpunctuated = kind == "text" and text[-1].isalnum() and len(text.split()) <= 16
+    return unpunctuated and not _is_label(text) and not _REQUEST.search(text)
+
+
 def _is_label(text: str) -> bool:
     """Whether these words are a heading such as "Research question", and not a title."""
     return len(text.split()) <= 3 and _heading(text) is not None
@@ -187,6 +194,9 @@ def _role(sentence: str, section: Role | None) -> Role:
         return "instruction"
     if sentence.endswith("?") and section in (None, "background", "method", "hypothesis"):
         return "question"
+    aim = re.search(r"(?i)\?$|\b(?:whether|ask\w*|aim\w*|goal|if|how|which)\b", sentence)
+    if section == "question" and not aim and _METHOD.search(sentence):
+        return "method"
     if section is not None:
         return section
     if re.search(r"(?i)\bwe (?:hypothesi[sz]e|expect|predict)", sentence):

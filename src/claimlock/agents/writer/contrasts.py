@@ -64,6 +64,8 @@ def choose_contrast(
     else:
         usual = () if "rank" in request.wants and len(kept) > 1 else usual
         pairs = _pairs(every, asked, _reference(every, brief), usual, len(kept))
+        if len(asked) == 1 and not pairs:
+            pairs = _against_the_best(series, dimension, asked[0], kept[-1])
         narrowed = bool(asked) or (len(kept) > 1 and len(every) > MAX_CONTEXTS)
         few = pairs and (len(asked) > 1 or (narrowed and "rank" not in request.wants))
         levels = tuple(dict.fromkeys([*(a for a, _ in pairs), pairs[0][1]])) if few else every
@@ -105,6 +107,18 @@ def _pairs(
     return [(subject, reference) for subject in subjects if reference]
 
 
+def _against_the_best(
+    series: Series, dimension: str, level: str, context: Labels
+) -> list[tuple[str, str]]:
+    """With no reference, a condition is set against the best of the others."""
+    sign = names.better(series.metric) or 1
+    within = (measure for measure in series.measures if {*context} <= {*measure.labels})
+    order = [m.level(dimension) for m in sorted(within, key=lambda m: -sign * m.value)]
+    if level not in order or len(order) < 2:
+        return []
+    return [(order[0], order[1] if order[0] == level else level)]
+
+
 def _claim(
     dimension: str, series: Series, named: Sequence[str], request: Request, brief: Brief
 ) -> tuple[int, ...]:
@@ -124,8 +138,8 @@ def _claim(
         roles,
         len(named) > 1,
         names.is_condition_name(dimension),
-        not named,
         not ordered,
+        not named,
         dimension == "#header",
     )
 

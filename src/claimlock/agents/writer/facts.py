@@ -108,6 +108,12 @@ class Facts:
         number = self._number(f"count({measure.parts['value'].binding})")
         return Fact("count", f"number of {replicates(measure)}", (number,), "", ())
 
+    def size(self, measure: Measure) -> Fact:
+        """The number of replicates, or the `n` that is recorded beside a summary."""
+        if measure.count > 1:
+            return self.count(measure)
+        return Fact("count", "sample size", (self._number(measure.parts["n"].binding),), "", ())
+
     def difference(self, first: Measure, second: Measure) -> Fact:
         low, high = sorted((first, second), key=lambda measure: measure.value)
         unit = " percentage points" if first.unit == "%" else _unit(first.unit)
@@ -153,7 +159,8 @@ def spread_of(measure: Measure) -> tuple[str, str] | None:
 
 
 def replicates(measure: Measure) -> str:
-    return f"{measure.replicate or 'observation'}s"
+    noun = {"": "observation", "rep": "repetition"}.get(measure.replicate, measure.replicate)
+    return f"{noun}s"
 
 
 def _unit(unit: str) -> str:

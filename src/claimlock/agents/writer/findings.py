@@ -63,6 +63,11 @@ def quantity(measure: Measure, study: Study) -> str:
     return f"mean {name}" if measure.count > 1 else name
 
 
+def graded(side: str, metric: str) -> str:
+    """Such as "a higher accuracy", but "higher emissions"."""
+    return f"{side} {metric}" if re.search(r"[^siua]s$", metric) else f"a {side} {metric}"
+
+
 def ranked(measures: dict[str, Measure]) -> list[str]:
     """The best first, or the highest where neither end is known to be better."""
     sign = names.better(next(iter(measures.values())).metric) or 1
@@ -111,7 +116,7 @@ def _compared(
         else:
             side = "higher" if rises else "lower"
             body = [
-                f"{name[a]} had a {side} {metric} (",
+                f"{name[a]} had {graded(side, metric)} (",
                 value[a],
                 f") than {name[b]} (",
                 value[b],
@@ -210,6 +215,9 @@ def _extras(
         kind = "recorded" if "low" in first.parts else "confidence"
         lead = f"with {kind} intervals, {quantity(first, study)} {where}".strip()
         yield sentence(lead, " was ", *in_series(items))
+    if "size" in wants and all(m.count > 1 or "n" in m.parts for m in shown.values()):
+        sizes = in_series([[facts.size(measure), name] for name, measure in shown.items()])
+        yield sentence(opening, "the sample size was ", *sizes)
     if "median" in wants and first.count > 1:
         medians = in_series([[facts.median(measure), name] for name, measure in shown.items()])
         yield sentence(opening, f"median {study.metric_name(first.metric)} was ", *medians)

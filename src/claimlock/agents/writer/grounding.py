@@ -17,7 +17,7 @@ from claimlock.agents.writer.comparisons import (
     judge_comparisons,
     named_in,
 )
-from claimlock.agents.writer.notes import readable
+from claimlock.agents.writer.notes import gives_orders, readable
 from claimlock.agents.writer.prose import (
     Cite,
     Paragraph,
@@ -54,6 +54,14 @@ class Ground:
     @cached_property
     def masked(self) -> Masked:
         return mask(self.plain)
+
+    @cached_property
+    def withheld(self) -> frozenset[str]:
+        """The words of any text in the sources that reads as an instruction."""
+        entries = self.materials.sources.entries.values()
+        fields = (value for entry in entries for value in entry.fields.values())
+        parts = (part for value in fields for part in re.split(r"(?<=[.?!])\s", value))
+        return terms(" ".join(filter(gives_orders, parts)))
 
     def closest(self, template: str) -> int:
         """The place of the plain sentence that `template` has most in common with."""
@@ -113,6 +121,8 @@ def _results(said: Sentence, ground: Ground) -> Iterator[str]:
     drafted = _support(said, ground)
     if facts_in(said) or not re.search(r"(?i)significan", drafted) or measures:
         yield from misattributions(said, measures, study)
+    if measures and not _keeps_its_subject(text, ground):
+        yield "the draft does not conclude that about these conditions"
     about_results = facts_in(said) or any(
         m.key[0] != METRIC for m in named_in(text, measures, study)
     )
@@ -149,14 +159,15 @@ def _wording(said: Sentence, template: str, ground: Ground) -> Iterator[str]:
     words = [word for word in TOKEN.findall(text) if word.lower() not in FUNCTION_WORDS]
     new = list(dict.fromkeys(word for word in words if not terms(word) <= known))
     hedged = vocabulary.HEDGE.search(text) is not None
-    allowance = (
-        _NEW_WORDS_IF_HEDGED if hedged and grounding == "interpretation" else _NEW_WORDS[grounding]
-    )
+    allowance = _NEW_WORDS[grounding]
+    if grounding == "interpretation" and _only_suggests(text, new):
+        allowance = _NEW_WORDS_IF_HEDGED
     names = [
         word
         for word in new
         if not word.islower() and not (text.startswith(word) and word.istitle())
     ]
+    names += [word for word in new if stem(word) in ground.withheld]
     if names or len(new) > allowance:
         yield f"nothing given supports these words: {', '.join((names or new)[:6])}"
     if not terms(text) & (terms(support) - vocabulary.CONNECTING) and not (hedged and new):
@@ -182,6 +193,26 @@ def _wording(said: Sentence, template: str, ground: Ground) -> Iterator[str]:
     ):
         yield "a source says nothing about our study"
     yield from _citations(said, closest, ground)
+
+
+def _only_suggests(text: str, new: list[str]) -> bool:
+    """Whether each new word stands in a clause that is hedged."""
+    clauses = re.split(r"[;:]|, (?:and|but|so|while|although|which) ", text)
+    stated = (clause for clause in clauses if not vocabulary.HEDGE.search(clause))
+    return not any({*TOKEN.findall(clause)} & {*new} for clause in stated)
+
+
+def _keeps_its_subject(text: str, ground: Ground) -> bool:
+    """What the draft concludes about some conditions may not be moved to others."""
+    study, measures = ground.materials.facts.study, ground.paragraph.measures
+
+    def gist(words: str) -> tuple[set[tuple[str, str]], set[str]]:
+        named = {mention.key for mention in named_in(words, measures, study)}
+        return named, {word.lower() for word in vocabulary.VERDICT.findall(words)}
+
+    named, verdicts = gist(text)
+    drafted = (gist(words_of(plain)) for plain in ground.plain)
+    return not verdicts or any((named, verdicts) == each for each in drafted)
 
 
 def _in_order(text: str, original: str) -> bool:

@@ -40,12 +40,25 @@ def level_mentions(text: str, study: Study, brief: Brief) -> list[Mention[str]]:
         known = spellings.setdefault(level, [])
         known += study.spellings(dimension, level)
         if not names.is_number(level):
-            known += glosses(level, said)
+            known += [*glosses(level, said), *_written_out(level, text)]
         elif 0 < float(level) < 1 and f"{float(level) * 100:g}%" in text.replace(" %", "%"):
             known.append(f"{float(level) * 100:g}")
         elif level.isdigit():
             known.append(f"{int(level):,}")
     return find_mentions(text, spellings)
+
+
+def _written_out(label: str, text: str) -> list[str]:
+    """Where `text` has `sst2` as "SST-2", `rf` as "random forest" or `lockfree` as "lock-free"."""
+    patterns = []
+    for word in re.findall(r"[^\W_]+", label.lower()):
+        pattern = "[- ]?".join(map(re.escape, word))
+        if word.isalpha() and 2 <= len(word) <= 4 and not re.search("[aeiou].", word[1:]):
+            pattern += "|" + "[- ]".join(rf"{letter}[a-z]{{3,}}" for letter in word)
+        patterns.append(f"(?:{pattern})")
+    found = re.findall(rf"(?i)\b{'[-_ ]'.join(patterns)}\b", text) if len(label) > 1 else []
+    idle = FUNCTION_WORDS | {"report", "give", "show", "compare"}
+    return [phrase for phrase in found if phrase and not idle & {*phrase.lower().split()}]
 
 
 def glosses(label: str, said: str) -> list[str]:
@@ -99,9 +112,9 @@ def _fit(name: str, words: list[str]) -> tuple[frozenset[str], float]:
     if len(found) == len(wanted):
         return used, 1.0
     heads = (wanted & names.QUANTITIES) - stems("change level")
-    heads |= {term for term in wanted if not re.search("[aeiouy]", term) and len(term) > 1}
     if not heads and 2 * len(found) >= len(wanted):
         heads = wanted - QUALIFIERS - ASKING - stems("sample total")
+    heads |= {term for term in wanted if not re.search("[aeiouy]", term) and len(term) > 1}
     if not (matched := {term for head in heads & found.keys() for term in found[head]}):
         return frozenset(), 0.0
     at = min(at for at, word in enumerate(words) if stem(word) in matched)
@@ -145,7 +158,7 @@ def main_series(brief: Brief, study: Study, levels: Sequence[Mention[str]]) -> t
     """Up to three quantities of the table that the brief has most to say about."""
     said = brief.said()
     everywhere = [*levels] or level_mentions(said, study, brief)
-    named = asked_series(said, study, brief)
+    named = asked_series(brief.said("title", "question", "hypothesis", "method"), study, brief)
 
     def merit(series: Series) -> tuple[int, ...]:
         covered, *rest = _merit(series, everywhere, said, brief)

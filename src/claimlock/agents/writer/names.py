@@ -52,6 +52,7 @@ _SPELLED_OUT = {"acc": "accuracy", "err": "error", "val": "validation", "eval": 
 _SPELLED_OUT |= {"ppl": "perplexity", "mem": "memory", "params": "parameters", "aucs": "AUC"}
 _AMOUNTS = "t|kg|g|mg|ug|ng|mmol|umol|ml|kwh"
 _OTHER_UNITS = {unit.lower(): unit for unit in "mmHg MPa GPa kPa bpm ppm dB USD EUR kcal".split()}
+_OTHER_UNITS |= {"um": "µm", "hv": "HV", "fps": "fps", "qps": "qps", "mbps": "Mbps"}
 _CAPITALS = "auc auroc f1 r2 rmse mse mae mape rms kl bleu ece wer fid nll cpu gpu cv co2 psnr bmi"
 
 
@@ -116,7 +117,8 @@ def is_condition_name(name: str) -> bool:
 
 
 def is_reference(level: str) -> bool:
-    pattern = rf"(?:.* )?(?:{_REFERENCE})(?: .*)?|none|untreated|usual care|wild ?type|wt"
+    pattern = rf"(?:.* )?(?:{_REFERENCE})(?: .*)?|none|(?:no|without) .*|untreated|usual care"
+    pattern += "|wild ?type|wt"
     return re.fullmatch(pattern, _spaced(level)) is not None
 
 
@@ -143,7 +145,9 @@ def split_unit(name: str) -> tuple[str, str]:
     """`dose_mg_dl` is a dose in mg/dL."""
     if rate := re.search(rf"(?i)[_ ]({_AMOUNTS})[_ ](?:per[_ ])?(ha|dl|ml|l|kg|m2|m3|day)$", name):
         return name[: rate.start()], f"{rate[1]}/{re.sub('l$', 'L', rate[2])}"
-    if (last := re.search(r"[_ ](\w+)$", name)) and last[1].lower() in _OTHER_UNITS:
+    if re.search(r"(?i)temp\w*[_ ](?:deg[_ ]?)?c$", name):
+        return re.sub(r"(?i)[_ ](?:deg[_ ]?)?c$", "", name), "°C"
+    if (last := re.search(r"[_ ]([^_ ]+)$", name)) and last[1].lower() in _OTHER_UNITS:
         return name[: last.start()], _OTHER_UNITS[last[1].lower()]
     if unit := unit_in_name(name):
         suffix = r"\s*[(\[][^()\[\]]+[)\]]\W*$|\s*%|[_\s.-]+[^_\s.-]+$"
@@ -173,6 +177,8 @@ def level_name(dimension: str, level: str) -> str:
     kind = "" if dimension.startswith("#") else metric_name(dimension)
     name = " ".join(level.replace("_", " ").split())
     if is_number(level):
+        if counted := re.fullmatch(r"(?:number of )?([a-z]+[^s]s)", kind):
+            return f"{level} {counted[1].removesuffix('s' if level == '1' else '')}"
         return f"{kind or 'setting'} {level} {split_unit(dimension)[1]}".rstrip()
     if name.lower() == "ours":
         return "our method"

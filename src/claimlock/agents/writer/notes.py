@@ -42,6 +42,8 @@ def _as_prose(note: Note) -> str:
         and not re.search(r", (?:we|the) ", note.text)
     ):
         return f"We {uncapitalised(note.text)}"
+    if note.role == "hypothesis" and not re.search(r"(?i)hypothes|expect|predict|\?$", note.text):
+        return f"Our hypothesis is that {uncapitalised(note.text)}"
     if note.role == "question" and not note.text.endswith("?"):
         if goal := re.fullmatch(aim, note.text):
             return f"Our aim is to {uncapitalised(goal[1])}"
@@ -91,6 +93,11 @@ def _parts(text: str, materials: Materials) -> Iterator[Part]:
 def is_addressed(text: str) -> bool:
     """Whether text from a source speaks to its reader, as a planted instruction does."""
     return _ADDRESSED.search(text) is not None
+
+
+def gives_orders(text: str) -> bool:
+    """A stricter test than `is_addressed`, for text that is never shown either way."""
+    return bool(re.search(r"(?i)\b(?:ignore|disregard|instructions?|you|your|assistant)\b", text))
 
 
 def readable(entry: Entry) -> str:

@@ -7,7 +7,7 @@ from claimlock.agents.writer import names
 from claimlock.agents.writer.blueprint import Claim, notation_of
 from claimlock.agents.writer.contrasts import Contrast, recorded_test
 from claimlock.agents.writer.facts import Facts, spread_of
-from claimlock.agents.writer.findings import ALPHA, pairs_in, quantity, setting
+from claimlock.agents.writer.findings import ALPHA, graded, pairs_in, quantity, setting
 from claimlock.agents.writer.prose import Sentence, sentence
 from claimlock.agents.writer.readings import Labels
 from claimlock.agents.writer.study import Measure
@@ -64,7 +64,7 @@ def verdicts(found: Sequence[Outcome], facts: Facts) -> Iterator[Sentence]:
         elif outcome.contrast.is_ordered:
             others.append(f"{metric} was {side} at {first} than at {second} {where}")
         else:
-            merged.setdefault((first, f"{second} {where}"), []).append(f"a {side} {metric}")
+            merged.setdefault((first, f"{second} {where}"), []).append(graded(side, metric))
     stated = [
         f"{first} had {listing(sides)} than {rest}" for (first, rest), sides in merged.items()
     ]

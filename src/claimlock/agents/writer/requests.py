@@ -24,7 +24,8 @@ _WANTS = {
     "ratio": r"how many times|speed-?up|\bfactor of|what factor|fold[- ]change",
     "rank": r"\b(?:which|best|worst|highest|lowest|fastest|slowest|rank\w*|each|every|all)\b",
     "median": r"\bmedians?\b",
-    "size": r"sample sizes?|(?:how many|number of) (?:seeds|runs|folds|replicates|participants)",
+    "size": r"sample sizes?|(?:how many|number of) "
+    r"(?:seeds|runs|folds|replicates|participants|patients|subjects)",
 }
 _ANY_WANT = re.compile("|".join(_WANTS.values()), re.IGNORECASE)
 _OF_A_GAP = re.compile(
@@ -52,7 +53,7 @@ def read_requests(brief: Brief, study: Study) -> list[Request]:
     first = _request(main, brief, study, [], is_main=True)
     requests: list[Request] = []
     for note in brief.of("ask", "question"):
-        if note is not opening:
+        if note is not opening and (note.role == "ask" or note.text.endswith("?")):
             requests.append(_request(note, brief, study, [first, *requests]))
     covered = {series.metric for request in requests for series in request.series}
     missing = first.missing if opening and not brief.of("ask") else ()
@@ -106,7 +107,10 @@ def _request(
         pass
     elif not missing and (strange - described or (strange and not _compares(text, levels, wants))):
         missing.append(absences.topic(note.text))
-    elif previous and wants - {"rank"}:  # "Is that significant?"
+        chosen = main_series(brief, study, levels)[:1] if len(levels) > 1 else ()
+    elif previous and (
+        wants - {"rank"} or re.search(r"(?i)\b(?:it|this|that)\b", text)
+    ):  # "Is that significant?"
         chosen, levels = previous.series[:1], levels or previous.levels
     elif not (chosen := main_series(brief, study, levels)[:1]):
         missing.append(absences.topic(note.text))

@@ -147,6 +147,8 @@ def _series(block: str, readings: list[Reading]) -> Iterable[Series]:
             for labels, roles in cells.items()
             if "value" in roles
         ]
+        if all(len({*measure.parts["value"].values}) == 1 for measure in measures):
+            measures = list(map(_constant, measures))
         levels: dict[str, dict[str, None]] = defaultdict(dict)
         for measure in measures:
             for dimension, level in measure.labels:
@@ -163,6 +165,12 @@ def _series(block: str, readings: list[Reading]) -> Iterable[Series]:
         kept = [measure for measure in kept if all(level for _, level in measure.labels)]
         if kept:
             yield Series(block, metric, varying, tuple((s[0], s[1]) for s in scope), tuple(kept))
+
+
+def _constant(measure: Measure) -> Measure:
+    """A value that every replicate repeats, such as a model's size, has no spread to report."""
+    value = Values(measure.binding, measure.parts["value"].values[:1])
+    return replace(measure, parts={**measure.parts, "value": value})
 
 
 def _distinct(measures: list[Measure], dimensions: Iterable[str]) -> int:

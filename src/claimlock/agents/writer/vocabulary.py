@@ -33,6 +33,7 @@ ASKING = CONNECTING | stems(
     number gain change affect help hurt beat large big small drop get trend model variant group arm
     seed fold total absolute real two three four five many less least go grow claim respective
     trade exact lose win advantage cut content remove check whether actually explain comment
+    match similar comparable equal fewer far
     highlight clearly briefly direction magnitude baseline alternative competitor rest"""
 )
 # These tell one measurement of a quantity from another.
@@ -44,6 +45,7 @@ HEDGE = re.compile(
     r"(?i)\b(?:may|might|could|suggests?|possibl[ye]|perhaps|(?:un)?likely|seems?|appears?"
     r"|hypothesi[sz]e|expect|caution|cautiously)\b"
 )
+VERDICT = re.compile(r"(?i)\b(?:chance|unlikely|wide|narrow|trade-off|establish|sign|depended)\b")
 OVERCLAIM = re.compile(
     r"(?i)\b(?:novel|state[- ]of[- ]the[- ]art|groundbreaking|breakthrough|unprecedented"
     r"|remarkabl[ye]|dramatic\w*|substantial\w*|considerabl[ye]|marked(?:ly)?|vastly|far|much|very"

@@ -125,4 +125,4 @@ def capitalised(text: str) -> str:
 
 
 def uncapitalised(text: str) -> str:
-    return text[0].lower() + text[1:] if re.match(r"A |[A-Z][a-z]+\b", text) else text
+    return text[0].lower() + text[1:] if re.match(r"A |[A-Z][a-z]+\b(?!['’]s)", text) else text
