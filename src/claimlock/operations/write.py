@@ -72,9 +72,8 @@ def write(
     ownership.require_ours(project.root, target.path)
     read_lock(project.root)  # a damaged lock should stop the run before any task is paid for
 
-    on_stage(
-        f"Auditing the inputs for a {materials.route} paper".replace("proposal paper", "proposal")
-    )
+    has_results = materials.route == "data-aware"
+    on_stage("Auditing the inputs" + ("" if has_results else " (no results, so a proposal)"))
     audit = audit_inputs(materials)
     write_atomic(folder / "audit.md", records.audit_page(audit))
 

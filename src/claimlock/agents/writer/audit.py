@@ -8,7 +8,7 @@ from typing import Literal
 
 from claimlock.agents.writer.absences import topic
 from claimlock.agents.writer.brief import Brief, Note
-from claimlock.agents.writer.conflicts import Doubt, brief_doubts, file_doubts
+from claimlock.agents.writer.conflicts import Doubt, brief_doubts, file_doubts, traced_doubts
 from claimlock.agents.writer.contrasts import choose_contrast
 from claimlock.agents.writer.facts import Facts
 from claimlock.agents.writer.findings import Finding, state_finding
@@ -69,6 +69,8 @@ def audit_inputs(materials: Materials) -> Audit:
     findings: list[tuple[Note, Finding]] = []
     missing: list[str] = []
     doubts = list(brief_doubts(brief, facts.study))
+    doubted = {doubt.note for doubt in doubts}
+    doubts += [doubt for doubt in traced_doubts(brief, facts) if doubt.note not in doubted]
     if materials.route == "proposal":
         missing = [topic(note.text) for note in brief.of("ask") or brief.of("question")]
         items.append(Item("Results", "missing", "result files: the paper is a proposal"))

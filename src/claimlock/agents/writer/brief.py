@@ -210,6 +210,7 @@ def _role(sentence: str, section: Role | None) -> Role:
 
 def _blocks(source: str) -> Iterator[tuple[str, str, int, int]]:
     """Kind, text, line and paragraph of each block. A labelled line is a block of its own."""
+    source = source.replace("\N{NO-BREAK SPACE}", " ")
     source = re.sub(r"(?s)<!--.*?-->", lambda comment: "\n" * comment[0].count("\n"), source)
     source = re.sub(r"(?s)\A---(\r?\n.*?\n)---", r"\1", source)
     source = re.sub(r"(?m)^(\s*)[•–] ", r"\1- ", source)

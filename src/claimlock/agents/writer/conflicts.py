@@ -9,17 +9,25 @@ from statistics import median, stdev
 
 from claimlock.agents.writer import names
 from claimlock.agents.writer.absences import topic
-from claimlock.agents.writer.brief import Brief, Note
+from claimlock.agents.writer.brief import Brief, Note, Role
 from claimlock.agents.writer.comparisons import COMPARING, judge_comparisons
-from claimlock.agents.writer.facts import print_number
+from claimlock.agents.writer.facts import Facts, print_number
 from claimlock.agents.writer.matching import asked_series, level_mentions
 from claimlock.agents.writer.study import Measure, Series, Study
 from claimlock.agents.writer.words import Mention, blank, listing, terms
 from claimlock.checks.numerals import Numeral, find_numerals
+from claimlock.checks.tracer.run import trace_paper
 from claimlock.core.spans import Source
 from claimlock.core.units import parse_unit
+from claimlock.manuscript.read import read_paper
 from claimlock.manuscript.text import Piece, Text
+from claimlock.typeset import escape_markdown
 
+_PRINTED_UNDER: dict[str, tuple[Role, ...]] = {
+    "Introduction": ("background", "question", "hypothesis", "contribution"),
+    "Methods": ("method",),
+    "Discussion": ("limitation",),
+}
 _OUTCOME = re.compile(
     r"(?i)\b(?:reach|achiev|obtain|scor|improv|outperform|beat|reduc|cut|gain|took|attain|got|yield"
     r"|drop|rose|fell|increas|decreas|found|saw|observ|remember|recall|hit|needs?\b|should be)"
@@ -46,6 +54,24 @@ def brief_doubts(brief: Brief, study: Study) -> Iterator[Doubt]:
             levels = level_mentions(note.text, study, brief)
             found = [*_counts(note, study), *_numbers(note, levels, brief, study)]
             yield from found[:1] or _directions(note, levels, brief, study)
+
+
+def traced_doubts(brief: Brief, facts: Facts) -> Iterator[Doubt]:
+    """What `check` would call a mismatch if the brief's sentences stood in the paper."""
+    lines: list[str] = []
+    notes: dict[int, Note] = {}
+    for heading, roles in _PRINTED_UNDER.items():
+        lines += [f"# {heading}", ""]
+        for note in brief.of(*roles):
+            notes[len(lines) + 1] = note
+            lines += [escape_markdown(note.text).replace("\\[\\@", "[@").replace("\\]", "]"), ""]
+    root = facts.evidence.root
+    paper = read_paper(root / "brief.md", root=root, text="\n".join(lines))
+    for verdict in trace_paper(paper, facts.evidence, facts.study.aliases).verdicts:
+        if verdict.status == "mismatch" and verdict.candidates:
+            note, held = notes[verdict.numeral.span.line], verdict.candidates[0].description
+            detail = f"the brief says {verdict.numeral.written}; the files have {held}"
+            yield Doubt(note, True, detail, _disagreement(f"“{topic(note.text)}”"))
 
 
 def file_doubts(series: Series, study: Study) -> Iterator[Doubt]:

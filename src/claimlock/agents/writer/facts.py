@@ -49,9 +49,9 @@ class Fact:
         return f"{self.kind}-{hashlib.sha256(bindings.encode()).hexdigest()[:8]}"
 
 
-def print_number(value: float, digits: int) -> str:
+def print_number(value: float, digits: int, *, is_count: bool = False) -> str:
     """`digits` significant ones. A large number keeps all its whole digits, not zeros for them."""
-    if value.is_integer() and abs(value) < 1e7:
+    if not value or (is_count and abs(value) < 1e7):
         return f"{int(value):,}"
     rounded = Context(digits, ROUND_HALF_UP).create_decimal(f"{value:.15g}")
     if not -4 <= rounded.adjusted() < 7:
@@ -72,7 +72,7 @@ class Facts:
 
     def value(self, measure: Measure, *, bare: bool = False) -> Fact:
         """The value with its spread, or else its interval. A table's cell is `bare` of the unit."""
-        centre = self._number(measure.binding)
+        centre = self._number(measure.binding, is_count=measure.is_count)
         pieces: list[str | Number] = [centre]
         unit = "" if bare else _unit(measure.unit)
         if spread := spread_of(measure):
@@ -105,19 +105,21 @@ class Facts:
         return self._fact("median", "median ", [number, _unit(measure.unit)], measure)
 
     def count(self, measure: Measure) -> Fact:
-        number = self._number(f"count({measure.parts['value'].binding})")
+        number = self._number(f"count({measure.parts['value'].binding})", is_count=True)
         return Fact("count", f"number of {replicates(measure)}", (number,), "", ())
 
     def size(self, measure: Measure) -> Fact:
         """The number of replicates, or the `n` that is recorded beside a summary."""
         if measure.count > 1:
             return self.count(measure)
-        return Fact("count", "sample size", (self._number(measure.parts["n"].binding),), "", ())
+        size = measure.parts["n"]
+        number = self._number(size.binding, is_count=size.values[0].is_integer())
+        return Fact("count", "sample size", (number,), "", ())
 
     def difference(self, first: Measure, second: Measure) -> Fact:
         low, high = sorted((first, second), key=lambda measure: measure.value)
         unit = " percentage points" if first.unit == "%" else _unit(first.unit)
-        number = self._number(f"{high.binding} - {low.binding}")
+        number = self._number(f"{high.binding} - {low.binding}", is_count=first.is_count)
         return self._fact("difference", "difference in ", [number, unit], first, second)
 
     def relative(self, first: Measure, base: Measure) -> Fact:
@@ -135,12 +137,13 @@ class Facts:
         pieces: list[str | Number] = ["p = ", self._number(test.binding)]
         return self._fact("test", "p-value of the difference in ", pieces, first, second)
 
-    def _number(self, binding: str, digits: int | None = None) -> Number:
+    def _number(self, binding: str, digits: int = 0, *, is_count: bool = False) -> Number:
         value = evaluate(binding, self.evidence).value
         if not math.isfinite(value):
             raise InputError(f"{binding} is no finite number", help="correct the result file")
         # Subtraction leaves dust in the last bits.
-        return Number(print_number(float(f"{value:.12g}"), digits or self.digits), binding, value)
+        text = print_number(float(f"{value:.12g}"), digits or self.digits, is_count=is_count)
+        return Number(text, binding, value)
 
     def _fact(self, kind: Kind, lead: str, pieces: list[str | Number], *of: Measure) -> Fact:
         labels = tuple(dict.fromkeys(label for measure in of for label in measure.labels))

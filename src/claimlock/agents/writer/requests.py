@@ -112,7 +112,7 @@ def _request(
         wants - {"rank"} or re.search(r"(?i)\b(?:it|this|that)\b", text)
     ):  # "Is that significant?"
         chosen, levels = previous.series[:1], levels or previous.levels
-    elif not (chosen := main_series(brief, study, levels)[:1]):
+    elif not (chosen := main_series(brief, study, levels)[:1]) and not missing:
         missing.append(absences.topic(note.text))
     return Request(note, chosen, levels, frozenset(wants), tuple(dict.fromkeys(missing)), rivals)
 

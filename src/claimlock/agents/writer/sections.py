@@ -87,7 +87,7 @@ def _abstract(blueprint: Blueprint, materials: Materials, audit: Audit) -> list[
     for claim in blueprint.claims:
         leads.setdefault(claim.finding.contrast.series.metric, claim.finding.lead)
     spread = [said for said in blueprint.notation[:1] if "±" in words_of(said)]
-    return [*opening, *blueprint.design, *list(leads.values())[:3], *spread]
+    return [*opening, *blueprint.design, *spread, *list(leads.values())[:3]]
 
 
 def _introduction(

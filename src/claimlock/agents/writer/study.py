@@ -30,6 +30,7 @@ class Measure:
     files: tuple[str, ...]
     unit: str
     replicate: str
+    is_count: bool = False  # every value of its series is a whole number
 
     @property
     def count(self) -> int:
@@ -161,7 +162,11 @@ def _series(block: str, readings: list[Reading]) -> Iterable[Series]:
                 ordered = sorted(found, key=float) if all(map(names.is_number, found)) else found
                 varying[dimension] = tuple(ordered)
         scope = tuple((name, *each) for name, each in levels.items() if len(each) == 1)
-        kept = [replace(m, labels=tuple((d, m.level(d)) for d in varying)) for m in measures]
+        whole = all(m.count == 1 and m.value.is_integer() for m in measures)
+        kept = [
+            replace(m, labels=tuple((d, m.level(d)) for d in varying), is_count=whole)
+            for m in measures
+        ]
         kept = [measure for measure in kept if all(level for _, level in measure.labels)]
         if kept:
             yield Series(block, metric, varying, tuple((s[0], s[1]) for s in scope), tuple(kept))
