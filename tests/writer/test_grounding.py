@@ -109,6 +109,8 @@ def test_a_test_that_failed_is_not_significant(judge):
         ("Each model had <64> hidden units and was trained for <30> epochs.", True),
         ("Each model had <30> hidden units and was trained for <64> epochs.", False),
         ("We trained each model for <30> epochs with dropout.", False),
+        ("We trained each model for .", False),
+        ("We trained each model for.", False),
         ("We never trained each model for <30> epochs.", False),
     ],
 )

@@ -34,6 +34,9 @@ from claimlock.checks.tracer.run import trace_paper
 from claimlock.manuscript.read import read_paper
 
 _PUNCTUATION = frozenset(" .,;:?()'’“”-–—")
+_BROKEN_OFF = re.compile(
+    r"\s[.,;:)]|\(\)|\b(?:of|for|with|to|at|by|from|than|and|or|the|an|is|was|are|were) ?[.,;:]"
+)
 # How many words of meaning a sentence may have that neither its draft nor its sources have.
 _NEW_WORDS = {"brief": 0, "facts": 0, "summary": 1, "sources": 1, "interpretation": 1}
 _NEW_WORDS_IF_HEDGED = 12
@@ -111,6 +114,8 @@ def _form(template: str, ground: Ground) -> Iterator[str]:
         yield "put a space on each side of a slot"
     if len(words.split()) < 4 or not template.rstrip().endswith((".", "?")):
         yield "write a whole sentence that ends with a full stop"
+    elif _BROKEN_OFF.search(template):
+        yield "a word or a slot is missing before a punctuation mark"
     elif len(sentences(SLOT.sub("X", template))) > 1:
         yield "write one sentence"
 

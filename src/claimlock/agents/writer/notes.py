@@ -29,7 +29,8 @@ def as_sentence(note: Note, materials: Materials, audit: Audit) -> Sentence:
     """The note with its citations and formulas; a TBD if the audit doubts it."""
     if doubt := next((doubt for doubt in audit.doubts if doubt.note == note), None):
         return (Gap(doubt.needed),)
-    return sentence(*_parts(_as_prose(note), materials))
+    text = re.sub(r'"([^"]+)"', r"“\1”", _as_prose(note))
+    return sentence(*_parts(text, materials))
 
 
 def _as_prose(note: Note) -> str:

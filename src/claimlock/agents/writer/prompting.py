@@ -6,7 +6,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from claimlock.tasks import Json
 
-SENTENCE: Json = {"type": "string", "pattern": "^[^0-9]*$", "maxLength": 600}
+# Ollama applies a pattern to the raw reply, where a string that may hold quotes need never end.
+SENTENCE: Json = {"type": "string", "pattern": r'^[^0-9"\\\n]*$', "maxLength": 600}
 
 
 def instructions(name: str, **variables: object) -> str:

@@ -11,6 +11,7 @@ from claimlock.agents.writer.prose import Cite, Part, Ref, Sentence, plain_text,
 from claimlock.agents.writer.words import FUNCTION_WORDS, stem
 
 SLOT = re.compile(r"\{([^{}]*)\}")
+_BRACKETED = re.compile(r"(\S+) \((\{[a-z]+\})\)")
 NUMBER_WORD = re.compile(
     r"(?i)\b(?:zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six"
     r"|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion"
@@ -41,8 +42,11 @@ class Masked:
         return {f"{{{name}}}": _meaning(self.slots[name].part) for name in used}
 
     def fill(self, template: str) -> Sentence:
-        """The template's slots must all exist."""
-        pieces = SLOT.split(" ".join(template.split()))
+        """The template's slots must all exist. Brackets that it dropped are put back."""
+        template = " ".join(template.split())
+        for word, slot in _BRACKETED.findall(" ".join(self.templates)):
+            template = template.replace(f"{word} {slot}", f"{word} ({slot})")
+        pieces = SLOT.split(template)
         return sentence(*(self.slots[p].part if at % 2 else p for at, p in enumerate(pieces)))
 
 
@@ -116,5 +120,5 @@ def _meaning(part: Part) -> str:
         case Cite():
             return "cited authors" if part.in_text else "a citation"
         case Ref():
-            return f"the name of {plain_text((part,))}"
+            return plain_text((part,))
     return plain_text((part,))
