@@ -124,7 +124,7 @@ def ask(entry: Entry, table: PaperTable, names: Names, around: dict[int, float])
     for text in (*entry.stubs, *entry.headers, " ".join(entry.stubs), " ".join(entry.headers)):
         for name, strength in names.strengths(text).items():
             said[name] = max(said.get(name, 0.0), strength)
-    if macro and (own := names.strengths(macro)):
+    if macro and (own := names.keyed(macro)):
         said = {name: strength * 0.45 for name, strength in said.items()} | own
     titles = (*entry.headers[::-1], *entry.stubs[::-1])
     if reading.unit is None and not (reading.head and reading.role == "share"):
@@ -151,10 +151,12 @@ def ask(entry: Entry, table: PaperTable, names: Names, around: dict[int, float])
         reading.cues |= central or cues_in(table.caption) & {Stat.MEAN, Stat.MEDIAN}
     listed = (
         len(reading.peers) > 2
+        or len(find_numerals(reading.numeral.text)) > 2
+        and not (reading.head or reading.end > reading.numeral.end)
         or (reading.role in ("low", "high") and reading.head is None)
         or entry.part > 3
     )
-    listed |= bool(macro) and max(names.strengths(macro).values(), default=1.0) < 0.95
+    required = names.covering(macro) if names.strengths(macro) else []
     cited = any(CITATION in cell.text.plain for cell in table.rows[entry.row])
     if is_year(reading):
         entry.excuse = "year"
@@ -163,5 +165,11 @@ def ask(entry: Entry, table: PaperTable, names: Names, around: dict[int, float])
     elif describes_setup(table.caption, table.section):
         entry.excuse = "setting"
     entry.query = Query(
-        reading, said, around, in_table=True, cautious=bool(entry.excuse), listed=listed
+        reading,
+        said,
+        around,
+        in_table=True,
+        cautious=bool(entry.excuse),
+        listed=listed,
+        required=required,
     )

@@ -11,7 +11,7 @@ from claimlock.checks.tracer.labels import Stat, polarity
 from claimlock.checks.tracer.query import Odds, Option, Query
 from claimlock.checks.tracer.reading import Operation
 
-_OPERANDS = 16
+_OPERANDS = 12
 _PARTNERS = 8
 _FORMULAS = {
     "difference": "({a} - {b})",
@@ -23,9 +23,23 @@ _FORMULAS = {
 
 
 def derivations(facts: Facts, query: Query) -> list[Option]:
+    if query.reading.role == "freedom":
+        return list(_degrees_of_freedom(facts, query))
     if not query.reading.operations:
         return []
-    return [*_of_siblings(facts, query), *_of_neighbours(facts, query)]
+    # A word of change somewhere near is too faint a reason to try every pair of facts.
+    asked = max(query.reading.operations.values()) >= 0.1
+    return [*(_of_siblings(facts, query) if asked else ()), *_of_neighbours(facts, query)]
+
+
+def _degrees_of_freedom(facts: Facts, query: Query) -> Iterator[Option]:
+    odds = Odds(facts, query, as_operand=True)
+    counts = [fact for fact in odds.best(200) if facts.kinds[facts.kind[fact]].hint == "count"]
+    total = float(odds.chances[counts].sum()) + 0.01
+    for fact in counts[:_OPERANDS]:
+        for lost in (1, 2):
+            chance = float(odds.chances[fact]) / total / 2
+            yield Option(float(facts.values[fact]) - lost, chance, (fact,), f"({{0}} - {lost})")
 
 
 def _apply(operation: Operation, a: float, b: float) -> float:
@@ -90,7 +104,7 @@ def _of_siblings(facts: Facts, query: Query) -> Iterator[Option]:
                     formula = _FORMULAS[operation].format(a="{0}", b="{1}")
                     for scale, weight in usable.items():
                         chance = float(odds.chances[fact]) * share * order * prior * weight
-                        if chance > 1e-5:
+                        if chance > 1e-4:
                             option = Option(value * scale, chance, (a, b), formula, scale)
                             yield from _signed(facts, query, option, operation, bool(based))
         if "difference" in operations or "sum" in operations:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from claimlock.checks.tracer.facts import Ints
 from claimlock.checks.tracer.labels import is_replicate
@@ -16,6 +17,10 @@ _MAX_LABEL = 80  # characters; longer cells are free text
 _MAX_GROUPINGS = 40
 _MAX_SORTED = 30_000_000  # values sorted for one table's summaries
 _SAMPLE = 5000
+_CHUNK = 1_000_000
+_SUBJECT = re.compile(
+    r"(?i)(?:plot|block|subject|participant|patient|animal|mouse|specimen|sample|batch)?[ _]?(?:id|no)?"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +28,7 @@ class Key:
     """A column read as categories. An empty cell is the level None."""
 
     column: Column
-    codes: Ints
+    codes: NDArray[np.integer]
     levels: list[str | float | None]
 
     @property
@@ -56,13 +61,22 @@ class Design:
 
 
 def group_ids(keys: tuple[Key, ...] | list[Key], rows: int) -> tuple[Ints, Ints]:
-    """The group of each row, and the first row of each group."""
-    ids, first = np.zeros(rows, np.int64), np.zeros(1, np.int64)
+    """The group of each row, and a row of each group."""
+    ids, size = np.zeros(rows, np.int64), 1
     for key in keys:
-        _, first, ids = np.unique(
-            ids * len(key.levels) + key.codes, return_index=True, return_inverse=True
-        )
-    return ids, first
+        ids *= len(key.levels)
+        ids += key.codes
+        size *= len(key.levels)
+        if size > max(rows, 10_000):
+            seen, ids = np.unique(ids, return_inverse=True)
+            size = len(seen)
+    used = np.bincount(ids, minlength=size) > 0
+    if not used.all():
+        ids = (np.cumsum(used) - 1)[ids]
+    sample = np.zeros(int(used.sum()), np.int64)
+    for start in range(0, rows, _CHUNK):
+        sample[ids[start : start + _CHUNK]] = np.arange(start, min(start + _CHUNK, rows))
+    return ids, sample
 
 
 def find_design(table: Table) -> Design:
@@ -110,12 +124,12 @@ def _groupings(
 ) -> list[tuple[Key, ...]]:
     if table.rows < 2:
         return []
-    wanted = [(), conditions[:5]]
+    wanted = [(), conditions[:5], *((key,) for key in conditions[:3])]
     wanted += [group for size in (1, 2, 3) for group in combinations(conditions[:5], size)][:14]
     wanted += [(key,) for key in factors]
     wanted += [pair for pair in combinations(factors[:12], 2) if pair[0] in conditions]
     work = table.rows * sum(isinstance(column, NumberColumn) for column in table.columns)
-    return list(dict.fromkeys(wanted))[: min(_MAX_GROUPINGS, max(_MAX_SORTED // (work + 1), 1))]
+    return list(dict.fromkeys(wanted))[: min(_MAX_GROUPINGS, max(_MAX_SORTED // (work + 1), 5))]
 
 
 def _as_key(column: Column, position: int, table: Table) -> Key | None:
@@ -126,8 +140,8 @@ def _as_key(column: Column, position: int, table: Table) -> Key | None:
         if table.rows > 1_000_000 and len(column.levels) > _MAX_LEVELS:
             return None
         if (column.codes < 0).any():
-            return Key(column, column.codes.astype(np.int64) + 1, [None, *column.levels])
-        return Key(column, column.codes.astype(np.int64), list(column.levels))
+            return Key(column, column.codes + 1, [None, *column.levels])
+        return Key(column, column.codes, list(column.levels))
     seen = np.unique(column.values[:_SAMPLE])
     known = seen[np.isfinite(seen)].tolist()
     rows = min(table.rows, _SAMPLE)
@@ -138,13 +152,16 @@ def _as_key(column: Column, position: int, table: Table) -> Key | None:
         return None
     if table.rows > 1_000_000 and len(known) > _MAX_LEVELS:
         return None
-    levels, codes = np.unique(column.values, return_inverse=True)
+    levels = np.unique(column.values)
+    codes = levels.searchsorted(column.values).astype(np.min_scalar_type(-len(levels)))
     return Key(column, codes, [None if math.isnan(x) else x for x in levels.tolist()])
 
 
 def _is_serial(key: Key, table: Table) -> bool:
     """Whether a column only numbers the rows, as `id` or `sample_017` do."""
     if is_replicate(key.name) and isinstance(key.column, NumberColumn):
+        return True
+    if _SUBJECT.fullmatch(key.name) and len(key.levels) > 2:
         return True
     if len(key.levels) < max(min(table.rows, _MAX_LEVELS), 12):
         return False

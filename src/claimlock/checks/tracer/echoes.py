@@ -12,8 +12,8 @@ import numpy as np
 from claimlock.checks.trace import Place
 from claimlock.checks.tracer.cells import Entry
 from claimlock.checks.tracer.facts import Block, Facts, Glossary, Kind, Origin, Slot
-from claimlock.checks.tracer.judge import is_slip
 from claimlock.checks.tracer.labels import Stat, hinted_dimension, read_label
+from claimlock.checks.tracer.matching import is_slip
 from claimlock.checks.tracer.names import Names
 from claimlock.checks.tracer.prose import Item, trace_prose
 from claimlock.checks.tracer.words import FUNCTION_WORDS, split_words
@@ -59,12 +59,22 @@ def table_echoes(
     if not blocks or not open_items:
         return {}
     names = Names(Facts(blocks, glossary), vocabulary)
+    wanted = {
+        item.at
+        for item in open_items.values()
+        if max(names.strengths(item.passage.text.plain).values(), default=0.0) > 0.7
+    }
     echoes = {}
-    for again in trace_prose(paper, names, {}, only={at for at, _ in open_items}):
+    for again in trace_prose(paper, names, {}, only=wanted):
         item, outcome = open_items.get((again.at, again.reading.numeral.start)), again.outcome
         if item and outcome.status in ("traced", "mismatch") and outcome.options[0].is_direct:
             option = outcome.options[0]
             source = cells[option.facts[0]]
+            if (
+                outcome.status == "mismatch"
+                and item.reading.numeral.magnitude != source.reading.numeral.magnitude
+            ):
+                continue
             rounded = (
                 abs(option.value - item.reading.numeral.value)
                 <= source.reading.numeral.step * abs(option.scale) / 2
@@ -78,7 +88,7 @@ def _is_open(item: Item) -> bool:
     return (
         item.outcome.status in ("unsupported", "ambiguous")
         and not item.excuse
-        and not numeral.spelled
+        and not numeral.spelled and (numeral.digits > 1 or numeral.step < 1 or numeral.unit is not None)
     )
 
 
@@ -139,6 +149,18 @@ def summary_echoes(items: list[Item], entries: list[Entry]) -> Iterator[tuple[It
         if numeral.digits < 2 or item.reading.bound or not alike:
             continue
         proven = [pair for pair in equal if pair[1].outcome.status == "traced"]
+        slips = [
+            (s, o)
+            for s, o in alike
+            if s > _AKIN
+            and o.outcome.status == "traced"
+            and numeral.digits > 2
+            and is_slip(numeral, o.reading.numeral.value)
+            and abs(numeral.value - o.reading.numeral.value) < 9.5 * numeral.step
+        ]
+        alike = (
+            slips if not equal and len({o.reading.numeral.value for _, o in slips}) == 1 else alike
+        )
         score, source = max(proven or equal or alike, key=lambda pair: pair[0])
         value = source.reading.numeral.value
         if equal:
@@ -166,7 +188,9 @@ def summary_echoes(items: list[Item], entries: list[Entry]) -> Iterator[tuple[It
             and 0.5 < numeral.value / value < 2
             and abs(value - numeral.value) > source.reading.numeral.step / 2
         )
-        sure = score >= (_ALIKE if numeral.digits > 2 and is_slip(numeral, value) else _SAME)
+        sure = alike is slips or score >= (
+            _ALIKE if numeral.digits > 2 and is_slip(numeral, value) else _SAME
+        )
         if (
             item in in_summary
             and sure

@@ -2,6 +2,7 @@
 
 import re
 
+from claimlock.checks.statistics import find_tests
 from claimlock.checks.tracer.reading import Reading
 from claimlock.manuscript.model import Passage
 from claimlock.manuscript.text import CITATION, OPAQUE
@@ -30,6 +31,11 @@ _SETTING = re.compile(
     r"|default|hyper-?parameters?|we (?:use|set|train|sample|split)d?|initiali[sz]\w+|cores?|GPUs?|v?CPUs?"
     r"|RAM|resolution|radius|threshold|targets?|budget|scale of|Likert|aged?|grant|funded)\b"
 )
+_SET_TO = re.compile(
+    r"(?i)(?:\b(?:learning rate|batch size|decay(?: rate)?|momentum|dropout(?: rate)?|random seed)(?: of| was| is|:| ?=)?"
+    r"|\b(?:set|fixed) (?:to|at)) ?(?:[\d.]+(?:,| or| and) )*$"
+)
+_DURATION = re.compile(r"[ -](?:week|day|month|year)s?\b")
 _RESULT_WORDS = re.compile(
     r"(?i)\b(?:achiev|reach|obtain|found|find|observ|yield|result(?:s|ed|ing) in|improv|reduc|increas"
     r"|decreas|outperform|took|takes|scor(?:ed|es)|measur(?:ed)|estimat(?:ed|es)|show(?:s|ed)|gain|retain"
@@ -144,7 +150,14 @@ def likely_no_result(reading: Reading, passage: Passage) -> str:
     if reading.role in ("p", "spread") or reading.head:
         return ""
     if reading.role == "freedom":
-        return "degrees of freedom"
+        failed = any(not test.consistent for test in find_tests(numeral.text))
+        return "" if failed else "degrees of freedom"
+    if _SET_TO.search(before) or (
+        _DURATION.match(numeral.after)
+        and numeral.step == 1
+        and re.search(r"\b(?:after|for|every|within|at) $", before)
+    ):
+        return "setting"
     result = bool(_RESULT_WORDS.search(before[-60:] + numeral.after[:25])) or reading.derived
     if (
         _SETTING.search(before[-35:] + " " + numeral.after[:14])
@@ -153,6 +166,7 @@ def likely_no_result(reading: Reading, passage: Passage) -> str:
     ):
         return "setting"
     in_results = bool(_RESULTS.search(section)) and not _METHODS.search(passage.section[-1])
+    in_results |= passage.kind == "caption" or " than " in plain
     if (
         not result
         and not in_results

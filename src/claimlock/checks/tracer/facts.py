@@ -105,8 +105,10 @@ class Facts:
         self.base = np.empty(size, np.float32)
         self.stat, self.kind, self.shape, self.over = (np.empty(size, np.int64) for _ in range(4))
         self.nameable = np.array([bool(read_label(label)[1]) for label in self.labels])
-        self.facets: list[set[Hashable]] = [set() for _ in self.labels]
+        self.facets = [0] * len(self.labels)  # for each name, a bit for each facet that has it
+        self._facet_bits: dict[Hashable, int] = {}
         self.measures: set[int] = set()
+        self.quantities: set[int] = set()  # the measures that are no test and no count of levels
         self._by_slot: dict[int, tuple[Ints, Ints]] = {}
         shapes: dict[Hashable, int] = {}
         for block, start in zip(self.blocks, self.starts, strict=False):
@@ -128,11 +130,17 @@ class Facts:
             self.gains[part, at] = gain + np.log(slot.choices)
             self.base[part] -= _EXPECTED[slot.role] * gain * self.nameable[slot.names]
             names = [slot.names] if isinstance(slot.names, int) else set(slot.names.tolist())
+            bit = self._facet_bits.setdefault(slot.facet, 1 << 2 * len(self._facet_bits))
             for name in names:
+                # Tests are rivals of tests alone: `p_vs_control` is no rival of `accuracy`.
                 is_test = slot.role == "measure" and read_label(self.labels[name])[0] is Stat.P
-                self.facets[name].add((slot.facet, Stat.P) if is_test else slot.facet)
+                self.facets[name] |= bit << is_test
             if slot.role == "measure":
                 self.measures.update(names)
+                if not np.array_equal(block.stats, Stat.COUNT):
+                    self.quantities.update(
+                        n for n in names if read_label(self.labels[n])[0] is not Stat.P
+                    )
 
     def __len__(self) -> int:
         return len(self.values)
@@ -186,7 +194,10 @@ class Facts:
         )
 
     def are_rivals(self, one: int, other: int) -> bool:
-        return one != other and not self.facets[one].isdisjoint(self.facets[other])
+        return one != other and bool(self.facets[one] & self.facets[other])
+
+    def facet(self, slot: Slot) -> int:
+        return self._facet_bits[slot.facet]
 
     @cached_property
     def _hashes(self) -> tuple[Ints, Ints]:

@@ -27,7 +27,12 @@ def gather_facts(evidence: Evidence) -> Facts:
         tables[columns, table.file.count("/"), table.part.count("/")].append(table)
     by_file: dict[str, list[Leaf]] = defaultdict(list)
     for leaf in evidence.leaves:
-        by_file[leaf.file].append(leaf)
+        if not (
+            leaf.path
+            and is_replicate(str(leaf.path[-1]))
+            and not re.search(r"\d|s$", str(leaf.path[-1]))
+        ):
+            by_file[leaf.file].append(leaf)
     trees = _tree_families(by_file)
 
     prior = 1 / max(len(tables) + len(trees), 1)
@@ -40,6 +45,7 @@ def gather_facts(evidence: Evidence) -> Facts:
             blocks += TableFacts(table, family, path, prior / len(members), glossary).blocks()
     for family, files in enumerate(trees, len(tables)):
         paths = _path_slots(family, 1 / prior, [(file, "") for file in files], glossary)
+        _spell_by_fields([by_file[file] for file in files], paths, glossary)
         for file, path in zip(files, paths, strict=True):
             blocks += _tree_blocks(by_file[file], family, path, prior / len(files), glossary)
     return Facts([*blocks, *_across(blocks, list(glossary.names))], glossary)
@@ -87,6 +93,20 @@ def _path_slots(
     ]
 
 
+def _spell_by_fields(files: list[list[Leaf]], paths: list[list[Slot]], glossary: Glossary) -> None:
+    """A folder `exp3` whose files all hold `"model": "large"` may be called by that text."""
+    fields = [dict(leaves[0].context) for leaves in files]
+    for at in range(len(paths[0])):
+        for field in fields[0]:
+            pairs = {
+                (int(path[at].names), own.get(field, ""))
+                for path, own in zip(paths, fields, strict=True)
+            }
+            if len(pairs) == len(dict(pairs)) and len({text for _, text in pairs}) > 1:
+                for name, text in pairs:
+                    glossary.spellings[name].add(text)
+
+
 def _tree_blocks(
     leaves: list[Leaf], family: int, path: list[Slot], prior: float, glossary: Glossary
 ) -> Iterator[Block]:
@@ -106,7 +126,7 @@ def _tree_blocks(
         measures = [_measure_of(leaf) for leaf in members]
         last = np.bincount([at for _, at in measures]).argmax()
         for at in range(depth):
-            names = np.array([glossary.name(_key_label(leaf.path, at)) for leaf in members])
+            names = np.array([glossary.name(_key_label(leaf, at)) for leaf in members])
             choices = np.array([float(len(children[leaf.path[:at]])) for leaf in members])
             slots.append(Slot((family, at), "measure" if at == last else "row", names, choices))
             priors /= choices
@@ -140,9 +160,18 @@ def _measure_of(leaf: Leaf) -> tuple[str, int]:
     return "", max(len(leaf.path) - 1, 0)
 
 
-def _key_label(path: tuple[str | int, ...], at: int) -> str:
-    key = path[at]
-    return f"#{'·' * (key % 64)}{'.' * (key // 64 % 64)}" if isinstance(key, int) else key
+def _key_label(leaf: Leaf, at: int) -> str:
+    """A list's item goes by the text that it holds; failing that, by a mark that no word names."""
+    key = leaf.path[at]
+    if isinstance(key, str):
+        return key
+    if (
+        leaf.context
+        and at < len(leaf.path) - 1
+        and not any(isinstance(k, int) for k in leaf.path[:at])
+    ):
+        return leaf.context[-1][1]
+    return f"#{'·' * (key % 64)}{'.' * (key // 64 % 64)}"
 
 
 def _stat_of(leaf: Leaf) -> Stat:

@@ -8,10 +8,12 @@ from dataclasses import replace
 from claimlock.checks.tracer.cells import Entry, Group, ask, read_entries
 from claimlock.checks.tracer.facts import Facts
 from claimlock.checks.tracer.judge import Outcome, judge
+from claimlock.checks.tracer.matching import is_slip
 from claimlock.checks.tracer.names import Names
 from claimlock.checks.tracer.query import Option
 from claimlock.checks.tracer.relations import relate
 from claimlock.checks.tracer.support import Votes, split, tally, votes_of
+from claimlock.checks.tracer.ties import is_contradicted
 from claimlock.checks.tracer.words import FUNCTION_WORDS, split_words
 from claimlock.core.units import parse_unit
 from claimlock.manuscript.model import PaperTable
@@ -44,6 +46,9 @@ def trace_table(table: PaperTable, names: Names) -> list[Entry]:
             if any(abs(support.get(n, 0) - old.get(n, 0)) > 0.1 for n in {*support, *old}):
                 _judge(entry, facts, support=support, stat_support=stats)
     _withdraw_doubtful(asked, names)
+    for group, line in _members(asked).items():
+        if group[0] == "column":
+            _eliminate(line, facts)
     relate(asked, facts)
     return entries
 
@@ -151,7 +156,6 @@ def _supports(entries: list[Entry]) -> list[Votes]:
                         share * (0.7 if group[0] == "table" and share < 0.9 else 1),
                     )
         supports.append(support)
-    _exclude_taken(entries, supports)
     return supports
 
 
@@ -159,30 +163,78 @@ def _weight(entry: Entry) -> float:
     return entry.outcome.confidence if entry.outcome.confidence > 0.15 else 0.0
 
 
-def _exclude_taken(entries: list[Entry], supports: list[Votes]) -> None:
-    """Down a column that gives each label once, a label that another row holds is not this row's."""
-    columns: dict[tuple[int, int], list[int]] = defaultdict(list)
-    for at, entry in enumerate(entries):
-        columns[entry.column, entry.part].append(at)
-    for column in columns.values():
-        holders: dict[int, list[int]] = defaultdict(list)
-        for at in column:
-            for name, share in entries[at].votes.items():
-                if name > 0 and share > 0.8 and entries[at].outcome.confidence > 0.5:
-                    holders[name].append(at)
-        single = {name: rows for name, rows in holders.items() if len(rows) <= 2}
-        if len(column) < 4 or sum(len(rows) == 1 for rows in single.values()) < 0.5 * len(column):
+def _listed_series(line: list[Entry], facts: Facts) -> tuple[int, list[Option]] | None:
+    """The slot along which a column's traced cells run, and all the facts along it."""
+    found: dict[tuple[int, int, float], set[int]] = defaultdict(set)
+    traced = [entry for entry in line if entry.outcome.status == "traced"]
+    for entry in traced:
+        for option in entry.outcome.equal[:8]:
+            for slot in range(len(facts.block(option.facts[0]).slots) * option.is_direct):
+                found[facts.series(option.facts[0], slot), slot, option.scale].add(option.facts[0])
+    for (_, slot, scale), members in sorted(found.items(), key=lambda pair: -len(pair[1]))[:1]:
+        series = facts.siblings(min(members), slot).tolist()
+        values = {entry.reading.numeral.value for entry in traced}
+        if (
+            len(members) >= max(0.8 * len(values), 0.4 * len(line))
+            and len(values) > 2
+            and len(series) <= 3 * len(line)
+        ):
+            return slot, [
+                Option(float(facts.values[f]) * scale, 1.0, (f,), scale=scale) for f in series
+            ]
+    return None
+
+
+def _eliminate(line: list[Entry], facts: Facts) -> None:
+    """In a column that lists one series, each fact once, an odd cell is a fact left over."""
+    slot, series = _listed_series(line, facts) or (0, [])
+    holders: dict[Option, list[Entry]] = defaultdict(list)
+    odd = []
+    for entry in line if series else ():
+        numeral, query = entry.reading.numeral, entry.query
+        if query is None or query.listed or entry.excuse:
             continue
-        for at in column:
-            query = entries[at].query
-            for name, rows in single.items():
-                if (
-                    rows != [at]
-                    and query
-                    and query.said.get(name, 0) < 0.5
-                    and name not in supports[at]
-                ):
-                    supports[at][name] = -0.8
+        if entry.outcome.status == "mismatch":
+            series = [
+                o for o in series if o.facts != entry.outcome.options[0].facts or o in holders
+            ]
+            continue
+        equal = [
+            o for o in series if numeral.agrees(o.value) and not is_contradicted(facts, query, o)
+        ]
+        if equal:
+            holders[min(equal, key=lambda option: len(holders.get(option, ())))].append(entry)
+        elif entry.outcome.status != "traced":
+            odd.append(entry)
+    left = [option for option in series if option not in holders]
+    for option, entries in holders.items():
+        name = int(facts.names[option.facts[0], slot])
+        for entry in entries:
+            named = (
+                entry.query
+                and max(entry.query.said.get(name, 0), entry.query.support.get(name, 0)) > 0.7
+            )
+            if len(entries) > 1 and left and not named and len(series) <= len(line):
+                entry.outcome = Outcome(
+                    "ambiguous",
+                    "another row gives the same value",
+                    [option, *left[:2]],
+                    suspect=True,
+                )
+            elif (
+                len(entries) == 1 and entry.outcome.status != "traced" and len(series) == len(line)
+            ):
+                entry.outcome = Outcome("traced", "", [option], 0.6, [option])
+    for entry in odd:
+        numeral = entry.reading.numeral
+        free = [o for o in left if entry.query and not is_contradicted(facts, entry.query, o)]
+        slips = [option for option in free if numeral.digits > 1 and is_slip(numeral, option.value)]
+        if len(slips) == 1 or (
+            len(odd) == len(left) == len(free) == 1 and len(series) == len(line)
+        ):
+            entry.outcome = Outcome(
+                "mismatch", "the one value that its column leaves over", slips or free, named=True
+            )
 
 
 def _withdraw_doubtful(entries: list[Entry], names: Names) -> None:
@@ -199,9 +251,10 @@ def _withdraw_doubtful(entries: list[Entry], names: Names) -> None:
             continue
         option = outcome.options[0]
         own = set(names.facts.names[option.facts[0]].tolist())
-        row_fits = entry.row in rows or _is_explained(entry.stubs, own, names)
+        explained = _is_explained(entry.stubs, own, names)
+        row_fits = entry.row in rows or explained
         column_fits = entry.column in columns or _is_explained(entry.headers, own, names)
-        if len(claims[option.facts]) > 1 or not (
+        if (len(claims[option.facts]) > 1 and not (explained and entry.column in columns)) or not (
             option.facts[0] in entry.query.series or (row_fits and column_fits)
         ):
             entry.outcome = Outcome(

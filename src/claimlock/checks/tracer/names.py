@@ -275,6 +275,18 @@ class Names:
                 settled.append(naming._replace(strength=naming.strength * factor))
         return settled
 
+    def keyed(self, identifier: str) -> dict[int, float]:
+        """What a macro's name says. A label that it spells whole, and alone, outweighs all else."""
+        found, words = self.strengths(identifier), self.covering(identifier)
+        whole = set.intersection(*words) if words else set()
+        return {name: 1.6 if name in whole and s > 0.95 else s for name, s in found.items()}
+
+    def covering(self, identifier: str) -> list[set[int]]:
+        """For each word of a macro's name, the labels that it helps to name."""
+        words = split_words(identifier)
+        telling = (at for at, word in enumerate(words) if read_label(word.raw)[1])
+        return [{n.name for n in self.find(identifier) if at in n.positions} for at in telling]
+
     def strengths(self, text: str) -> dict[int, float]:
         """How fully `text` names each label, wherever it does."""
         found: dict[int, float] = {}

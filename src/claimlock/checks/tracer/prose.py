@@ -3,9 +3,11 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from claimlock.checks.numerals import find_numerals
 from claimlock.checks.tracer.exempt import is_cited, is_year, likely_no_result, never_a_result
+from claimlock.checks.tracer.facts import Facts
 from claimlock.checks.tracer.judge import Outcome, judge
 from claimlock.checks.tracer.names import Names
 from claimlock.checks.tracer.query import Option, Query
@@ -101,14 +103,44 @@ def trace_prose(
             if query and (not turn or _differs(query, item.query)):
                 item.query, item.outcome = query, judge(facts, query)
                 item.votes = votes_of(facts, item.outcome)
+    _withdraw_systematic(asked, facts)
     return items
+
+
+def _withdraw_systematic(items: list[Item], facts: Facts) -> None:
+    """Where a sentence gives a measure several times and none fits, it is about other results."""
+    for _, group in groupby(items, key=lambda item: item.at):
+        sentence = list(group)
+        for item in sentence:
+            outcome = item.outcome
+            if outcome.status != "mismatch" or outcome.reason != "differs" or not item.query:
+                continue
+            meant = outcome.options[0].facts[0]
+            measure = [name for slot, name in facts.slots(meant) if slot.role == "measure"]
+            like = [
+                other.outcome.status == "traced"
+                for other in sentence
+                if other is not item
+                and other.query
+                and not other.excuse
+                and other.reading.role == item.reading.role
+                and other.reading.numeral.step == item.reading.numeral.step
+                and any(other.query.said.get(name, 0.0) > 0.8 for name in measure)
+            ]
+            misplaced = any(
+                facts.shape[option.facts[0]] == facts.shape[meant] for option in outcome.equal[:3]
+            )
+            if len(like) > 1 and not any(like) and not misplaced:
+                item.outcome = replace(
+                    outcome, status="ambiguous", reason="may be about other results", suspect=True
+                )
 
 
 def _differs(new: Query, old: Query | None) -> bool:
     if old is None or [o.facts for o in new.operands] != [o.facts for o in old.operands]:
         return True
     names = new.support.keys() | old.support.keys()
-    return any(abs(new.support.get(n, 0.0) - old.support.get(n, 0.0)) > 0.1 for n in names)
+    return any(abs(new.support.get(n, 0.0) - old.support.get(n, 0.0)) > 0.13 for n in names)
 
 
 def _items(at: int, surroundings: Surroundings) -> list[Item]:
@@ -129,6 +161,8 @@ def _items(at: int, surroundings: Surroundings) -> list[Item]:
     counted = [
         i.reading for i in asked if i.excuse not in ("year", "name or version", "small count")
     ]
+    if not counted and not any(i.reading.counts or i.reading.numeral.digits > 1 + 3 * is_year(i.reading) for i in asked):
+        return [replace(item, query=None) for item in items]
     sentence = Sentence(passage.text.plain, counted, names)
     nearby = surroundings.at(at)
     for item in asked:
@@ -137,22 +171,21 @@ def _items(at: int, surroundings: Surroundings) -> list[Item]:
         if not macro and sentence.is_name(reading):
             item.query, item.excuse = None, "name"
             continue
-        if not macro and (
-            reading.numeral.spelled and reading.numeral.value < 3 and not reading.unit
-        ):
+        small = reading.numeral.spelled and reading.numeral.value < 3 and not reading.unit
+        if not macro and (small or (item.excuse == "year" and not reading.counts)):
             item.query = None
             continue
         said = sentence.said(reading)
         strengths = said.strengths
         around = {n: s for n, s in nearby.items() if not _has_rival(names, n, strengths)}
-        own = names.strengths(macro)
-        if own and max(own.values()) > 0.5:
+        own = names.keyed(macro)
+        if is_keyed := max(own.values(), default=0.0) > 0.5:
             # The macro's name says what it holds, and says it the same at each use.
             strengths = {name: strength * 0.45 for name, strength in strengths.items()} | own
             reading.cues = cues_in(" ".join(word.raw for word in split_words(macro)))
             reading.role, reading.head, reading.bound = "value", None, ""
             reading.derived, reading.operations, reading.counts = False, {}, False
-            said.qualified, said.namings = max(own.values()) < 0.95, {}
+            said.qualified, said.namings = False, {}
         timed = reading.derived and re.search(r"faster|slower|speed", passage.text.plain)
         if word := _UNIT_WORDS.get(
             "s" if timed else reading.unit.dimension if reading.unit else ""
@@ -168,6 +201,7 @@ def _items(at: int, surroundings: Surroundings) -> list[Item]:
             namings=said.namings,
             foreign=said.foreign and not macro,
             listed=len(reading.peers) > 5,
+            required=names.covering(macro) if is_keyed else [],
             cautious=cautious or bool(item.excuse and not macro),
         )
     return items
@@ -176,7 +210,7 @@ def _items(at: int, surroundings: Surroundings) -> list[Item]:
 def _has_rival(names: Names, name: int, said: dict[int, float]) -> bool:
     own = said.get(name, 0.0)
     return any(
-        s >= 0.6 and s > own and names.facts.are_rivals(name, other) for other, s in said.items()
+        s > own and s >= 0.6 and names.facts.are_rivals(name, other) for other, s in said.items()
     )
 
 
@@ -205,6 +239,16 @@ def _with_neighbours(names: Names, items: list[Item], at: int) -> Query | None:
     }
     if item.reading.contrast or item.reading.peers:
         support = {name: strength * 0.7 for name, strength in support.items()}
+    listed = [
+        o.votes for o in others if o.reading in item.reading.peers and o.outcome.status == "traced"
+    ]
+    if len(listed) > 1:
+        shared = split(tally((1 / len(listed), votes) for votes in listed)[1])[0]
+        for name, share in shared.items():
+            if all(votes.get(name, 0) > 0.15 for votes in listed) and not _has_rival(
+                names, name, item.query.said
+            ):
+                support[name] = min(0.5 + share / 2, 0.74)
     for other in others:
         if other.reading is item.reading.head and other.outcome.status == "traced":
             support |= {n: s for n, s in split(other.votes)[0].items() if s > 0.5}

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -50,18 +50,30 @@ class Query:
     namings: dict[int, Naming] = field(default_factory=dict)  # the words behind `said`, in prose
     series: tuple[int, ...] = ()  # the facts that its table's row or column lists
     foreign: bool = False  # the word beside it is a measure that the evidence does not have
+    required: list[set[int]] = field(default_factory=list)  # a fault must have one name of each
     listed: bool = False  # one of a run of values that no words tell apart
     in_table: bool = False
     cautious: bool = False  # it may well be about something that the evidence lacks
 
+    @cached_property
+    def plainly_named(self) -> dict[int, float]:
+        """Where a table's other cells agree on a label, they name it as well as a header would."""
+        agreed = {name: share for name, share in self.support.items() if share >= 0.75}
+        return agreed | {
+            name: said
+            for name, said in self.said.items()
+            if said >= 0.6 and (name not in self.namings or self.namings[name].strength >= 0.75)
+        }
+
+    @cached_property
     def salience(self) -> dict[int, float]:
         merged = dict(self.said)
         for extra in (self.nearby, self.support):
             for name, strength in extra.items():
                 own = merged.get(name, 0.0)
-                high, low = max(own, strength, key=abs), min(own, strength, key=abs)
-                merged[name] = high + 0.3 * low * (1 - abs(high))
-        return merged
+                high, low = max(own, strength), min(own, strength)
+                merged[name] = high + 0.3 * low * max(1 - high, 0)
+        return {name: strength for name, strength in merged.items() if strength > 0.12}
 
 
 class Option(NamedTuple):
@@ -112,11 +124,13 @@ class Odds:
 
     def __init__(self, facts: Facts, query: Query, *, as_operand: bool = False) -> None:
         reading = query.reading
-        self.salience = query.salience()
+        self.salience = query.salience
         style = "bare" if query.in_table or reading.derived else "count" if reading.counts else ""
         self.scales = [
             _scales(kind, reading.unit, reading.numeral.magnitude, style) for kind in facts.kinds
         ]
+        if reading.role == "p":
+            self.scales = [{} if kind.unit else {1.0: 1.0} for kind in facts.kinds]
         if reading.points:
             self.scales = [_in_points(kind) for kind in facts.kinds]
         self._by_kind = np.array([sum(scales.values()) for scales in self.scales])

@@ -67,6 +67,9 @@ _CONTRAST = _any(
     r"(?:\bvs\.?|\bversus|\bagainst|\bthan|\bcompared (?:to|with)|\binstead of|\brelative to)"
     r"(?: (?:an?|the|only|just|about|average|mean|median|of)\b)* ?[~≈]?$"
 )
+_OUTSIDE = _any(
+    r"\b(?:previous(?:ly)?|prior|earlier|state[- ]of[- ]the[- ]art|published|chance|target(?:ed)?|aimed|expected)(?: [\w-]+){0,5} $"
+)
 _FROM = _any(r"\bfrom(?: (?:an?|the|only|just|about|average|mean|median|of)\b)* [~≈]?$")
 _NOUN = re.compile(
     r" (?!(?:and|or|to|for|in|on|with|at|as|vs|points)\b)(?:[A-Za-z-]+ ){0,2}?[A-Za-z]+s\b"
@@ -157,7 +160,12 @@ def _find_compounds(readings: list[Reading]) -> None:
         ):
             reading.role, reading.head = "share", head
             head.cues.add(Stat.COUNT)
-        elif re.fullmatch(r" ?\(", gap) and after.startswith(")") and previous.head is None:
+        elif (
+            re.fullmatch(r" ?\(", gap)
+            and after.startswith(")")
+            and previous.head is None
+            and (previous.numeral.step < 1 or previous.start == 0)
+        ):
             reading.head = head  # a spread or a share: only the evidence can tell
             reading.cues |= {Stat.SD, Stat.SE, Stat.SHARE}
             reading.role = "spread"
@@ -232,8 +240,15 @@ def _read_words(reading: Reading, heads: list[Reading]) -> None:
         _CONTRAST.search(plain[max(head.start - 50, 0) : head.start])
     )
     reading.contrast |= bool(_FROM.search(lead) and re.search(r"\bto (?:\w+ )?[-−~≈]?\.?\d", rest))
+    reading.contrast |= bool(_OUTSIDE.search(lead))
     reading.contrast &= head.role == "value"
-    reading.counts = reading.numeral.step >= 1 and not reading.unit and bool(_NOUN.match(rest))
+    reading.counts = (
+        reading.numeral.step >= 1
+        and not reading.unit
+        and bool(
+            _NOUN.match(rest) or re.match(r"/\d| (?:out )?of \d", rest) or re.search(r"\d/$", lead)
+        )
+    )
     if reading.head:
         inside = plain[head.numeral.end : reading.numeral.start]
         reading.cues |= cues_in(inside) or cues_in(lead + rest[:25])
@@ -246,6 +261,8 @@ def _read_words(reading: Reading, heads: list[Reading]) -> None:
         near += [m for m in _CUE.finditer(re.split(r"[,;(\d]", rest)[0]) if m.start() < 25]
         found = {Stat[str(match.lastgroup)] for match in near}
         reading.cues |= found or cues_in(lead) & {Stat.MEAN, Stat.MEDIAN}
+    if reading.role == "spread" and not head.cues & {Stat.MEAN, Stat.MEDIAN}:
+        head.cues = {Stat.MEAN}
     if head.role in ("value", "low", "high"):
         _read_derivation(reading, lead, rest)
 

@@ -4,12 +4,15 @@ import math
 import re
 from bisect import bisect_left
 from dataclasses import dataclass, field
+from functools import cached_property
+from heapq import nlargest
 
 from claimlock.checks.tracer.labels import is_measure_word
 from claimlock.checks.tracer.names import Names, Naming
 from claimlock.checks.tracer.reading import Reading
 from claimlock.checks.tracer.words import FUNCTION_WORDS, split_words, stems
 
+_MAX_NAMINGS = 70  # in one sentence; the rest are faint echoes of these
 _REFERENCE = re.compile(
     r"(?i)\b(?:than|over|versus|vs\.?|against|compared (?:to|with)|relative to|unlike|above|below|from"
     r"|outperform\w*|beat\w*|exceed\w*|surpass\w*|follow\w*|trail\w*|contrast to)"
@@ -44,7 +47,9 @@ class Sentence:
         self.plain = plain
         self.facts = names.facts
         self.words = split_words(plain)
-        self.namings = names.find(plain)
+        self.namings = sorted(nlargest(_MAX_NAMINGS, names.find(plain), key=lambda n: n.strength))
+        self._trailed: dict[int, list[int]] = {}
+        self._tied: dict[Naming, list[Reading]] = {}
         self._starts = [word.start for word in self.words]
         self.values = [reading for reading in readings if not self.is_name(reading)]
         self._heads = sorted({self._extent(reading) for reading in self.values})
@@ -52,6 +57,22 @@ class Sentence:
             naming
             for naming in self.namings
             if _REFERENCE.search(self._before(naming.positions[0]))
+        }
+
+    @cached_property
+    def _rivals(self) -> dict[Naming, list[Naming]]:
+        """For each naming, those of its rivals, in other words, that are about as full."""
+        facets = self.facts.facets
+        return {
+            naming: [
+                other
+                for other in self.namings
+                if facets[naming.name] & facets[other.name]
+                and other.strength >= 0.75 * naming.strength
+                and other.name != naming.name
+                and set(other.positions).isdisjoint(naming.positions)
+            ]
+            for naming in self.namings
         }
 
     def _before(self, position: int) -> str:
@@ -106,13 +127,7 @@ class Sentence:
         order = self._in_order(namings, peers, outer, reading.head or reading) if peers else {}
         said = Said()
         for naming, weight in weights.items():
-            rivals = [
-                other
-                for other in namings
-                if other.strength >= 0.75 * naming.strength
-                and self.facts.are_rivals(naming.name, other.name)
-                and set(other.positions).isdisjoint(naming.positions)
-            ]
+            rivals = [other for other in self._rivals[naming] if other in weights]
             if naming in order:
                 weight = order[naming]
             elif naming not in firm and not peers:
@@ -234,18 +249,17 @@ class Sentence:
     def _is_taken(self, naming: Naming, first: int) -> bool:
         """Whether the name trails another number, which it then belongs to."""
         start = naming.positions[0]
-        return any(
-            at != first and last < start and self._follows_closely(last, start)
-            for at, last in self._heads
-        )
+        if start not in self._trailed:
+            earlier = ((at, last) for at, last in self._heads if last < start)
+            self._trailed[start] = [at for at, last in earlier if self._follows_closely(last, start)]
+        return any(at != first for at in self._trailed[start])
 
     def _is_for_another_unit(self, naming: Naming, reading: Reading) -> bool:
         """Whether a measure is tied to a number of another sort: `89% accuracy on 500 items`."""
-        tied = [
-            other
-            for other in self.values
-            if other.head is None and self._nearness(naming, *self._extent(other), other) >= 1
-        ]
+        if naming not in self._tied:
+            heads = (other for other in self.values if other.head is None)
+            self._tied[naming] = [o for o in heads if self._nearness(naming, *self._extent(o), o) >= 1]
+        tied = self._tied[naming]
         head = reading.head or reading
         return (
             bool(tied)
@@ -265,11 +279,12 @@ class Sentence:
         """Pairs a list of values with a list of as many rival names, as "respectively" asks."""
         strong = sorted((n for n in namings if n.strength >= 0.6), key=lambda n: -n.strength)
         best: tuple[float, list[Naming]] = (math.inf, [])
-        for facet in {facet for naming in strong for facet in self.facts.facets[naming.name]}:
+        masks = {self.facts.facets[naming.name] for naming in strong}
+        for facet in sorted({1 << at for mask in masks for at in range(mask.bit_length()) if mask >> at & 1}):
             listed: list[Naming] = []
             for naming in strong:
                 clash = any(set(naming.positions) <= set(other.positions) for other in listed)
-                if facet in self.facts.facets[naming.name] and not clash:
+                if facet & self.facts.facets[naming.name] and not clash:
                     listed.append(naming)
             listed.sort(key=lambda naming: (naming.positions[-1], naming.positions))
             before = _distinct([n for n in listed if n.positions[0] < outer[0]][::-1])[::-1]
@@ -279,7 +294,16 @@ class Sentence:
                     distance = min(abs(n.positions[0] - at) for n in run for at in outer)
                     cost = distance + 30 * (1 - min(naming.strength for naming in run))
                     best = min(best, (cost, run))
-        return {
+        # Other files may have their own labels for the same words.
+        order = {
+            other: 1.0 if at == peers.index(head) else 0.35
+            for at, naming in sorted(
+                enumerate(best[1]), key=lambda pair: pair[0] == peers.index(head)
+            )
+            for other in strong
+            if set(other.positions) <= set(naming.positions)
+        }
+        return order | {
             naming: 1.0 if at == peers.index(head) else 0.35 for at, naming in enumerate(best[1])
         }
 

@@ -10,7 +10,13 @@ import numpy as np
 from claimlock.checks.trace import Statement
 from claimlock.checks.tracer.exempt import is_cited
 from claimlock.checks.tracer.facts import Facts, Over
-from claimlock.checks.tracer.labels import Stat, hinted_dimension, polarity, read_label
+from claimlock.checks.tracer.labels import (
+    Stat,
+    hinted_dimension,
+    is_measure_word,
+    polarity,
+    read_label,
+)
 from claimlock.checks.tracer.names import Names, Naming
 from claimlock.checks.tracer.words import split_words, stems
 from claimlock.manuscript.model import Passage
@@ -116,12 +122,12 @@ def _measures_meant(clause: _Clause, word: re.Match[str]) -> set[int]:
     facts, plain = clause.names.facts, clause.passage.text.plain
     stop = re.compile(r"[,(]| (?:than|and)\b|$").search(plain, word.end(), clause.end)
     after = clause.namings(word.end(), stop.start() if stop else clause.end)
-    found = {naming.name for naming in after if naming.name in facts.measures}
+    found = {naming.name for naming in after if naming.name in facts.quantities}
     if found or (
         word.lastgroup in ("more", "less") and stop and plain[word.end() : stop.start()].strip()
     ):
         return found
-    return {n.name for n in clause.namings(clause.start, clause.end) if n.name in facts.measures}
+    return {n.name for n in clause.namings(clause.start, clause.end) if n.name in facts.quantities}
 
 
 def _about(
@@ -130,10 +136,21 @@ def _about(
     """The subject's facts that the clause may mean: each with the subject's slot and the sign."""
     facts = clause.names.facts
     measures = _measures_meant(clause, word)
+    if (
+        not measures
+        and word.lastgroup in ("better", "worse")
+        and any(is_measure_word(w.stem) for w in split_words(clause.plain))
+    ):
+        return  # it is about a measure that the evidence calls something else
     settings = {n.name for n in clause.namings()} - facts.measures - {subject} - others
     settings = {name for name in settings if not facts.are_rivals(name, subject)}
     having = facts.having(subject)
-    having = having[np.isin(facts.stat[having], (Stat.PLAIN, Stat.MEAN, Stat.MEDIAN))]
+    having = having[
+        np.isin(
+            facts.stat[having],
+            (Stat.PLAIN, Stat.MEDIAN if "median" in clause.passage.text.plain else Stat.MEAN),
+        )
+    ]
     summaries = having[
         (facts.over[having] != Over.NOTHING) & (facts.over[having] != Over.CONDITIONS)
     ]
@@ -145,7 +162,7 @@ def _about(
             continue
         own = facts.names[fact].tolist()
         excluded = any(
-            name not in settings and any(slot.facet in facts.facets[other] for other in settings)
+            name not in settings and any(facts.facet(slot) & facts.facets[other] for other in settings)
             for slot, name in facts.slots(fact)
             if slot.role != "measure"
         )
@@ -252,7 +269,7 @@ def _significance(clause: _Clause, word: re.Match[str]) -> Iterator[Statement]:
     subjects = {
         name for name in subjects if any(facts.are_rivals(name, other) for other in subjects)
     } or subjects
-    if not subjects or re.search(r"(?i)\bp ?[=<>≤≥≈]", plain):
+    if len(subjects) < 2 or re.search(r"(?i)\bp ?[=<>≤≥≈]", plain):
         return
     tests = [
         f
@@ -260,7 +277,7 @@ def _significance(clause: _Clause, word: re.Match[str]) -> Iterator[Statement]:
         if _is_test_of(facts, f, subjects)
     ]
     if not tests:
-        if claimed and len(subjects) > 1 and not (facts.stat == Stat.P).any():
+        if claimed and not (facts.stat == Stat.P).any():
             yield Statement(
                 "significance", span, clause.passage, None, "the evidence holds no test", ()
             )

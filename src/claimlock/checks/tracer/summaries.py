@@ -13,6 +13,9 @@ OF_CONDITIONS = (Stat.MEAN, Stat.MEDIAN, Stat.SUM, Stat.MIN, Stat.MAX, Stat.SD)
 OF_REPEATS = (*OF_CONDITIONS, Stat.SE, Stat.Q1, Stat.Q3, Stat.LOW, Stat.HIGH, Stat.MARGIN)
 
 
+UNSORTED = (Stat.MEAN, Stat.SUM, Stat.SD, Stat.SE, Stat.LOW, Stat.HIGH, Stat.MARGIN)
+
+
 def summary_binding(stat: Stat, values: str) -> str:
     if stat is Stat.MARGIN:
         return f"(ci_high({values}) - mean({values}))"
@@ -28,7 +31,8 @@ def summarise(values: Floats, groups: Ints, size: int, stats: tuple[Stat, ...]) 
     if len(values) < 2:
         return np.full((len(stats), size), np.nan)
     counts = np.bincount(groups, minlength=size)
-    ordered = np.sort(values) if size == 1 else values[np.lexsort((values, groups))]
+    if stats != UNSORTED:
+        ordered = np.sort(values) if size == 1 else values[np.lexsort((values, groups))]
     first = np.minimum(np.cumsum(counts) - counts, len(values) - 1)
 
     def quantile(share: float) -> Floats:
@@ -39,7 +43,10 @@ def summarise(values: Floats, groups: Ints, size: int, stats: tuple[Stat, ...]) 
     with np.errstate(all="ignore"):
         total = np.bincount(groups, values, size)
         mean = total / counts
-        sd = np.sqrt(np.bincount(groups, (values - mean[groups]) ** 2, size) / (counts - 1))
+        squares = mean[groups]
+        squares -= values
+        squares *= squares
+        sd = np.sqrt(np.bincount(groups, squares, size) / (counts - 1))
         se = sd / np.sqrt(counts)
         found = {Stat.MEAN: mean, Stat.SUM: total, Stat.SD: sd, Stat.SE: se}
         if Stat.MARGIN in stats:

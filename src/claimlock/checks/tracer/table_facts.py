@@ -11,12 +11,19 @@ from claimlock.checks.trace import Place
 from claimlock.checks.tracer.design import Design, Key, find_design, group_ids
 from claimlock.checks.tracer.facts import Block, Glossary, Ints, Kind, Origin, Over, Slot
 from claimlock.checks.tracer.labels import Stat, hinted_dimension, is_replicate, read_label
-from claimlock.checks.tracer.summaries import OF_CONDITIONS, OF_REPEATS, summarise, summary_binding
+from claimlock.checks.tracer.summaries import (
+    OF_CONDITIONS,
+    OF_REPEATS,
+    UNSORTED,
+    summarise,
+    summary_binding,
+)
 from claimlock.core.units import parse_unit, unit_in_name
 from claimlock.evidence import bindings
 from claimlock.evidence.model import Floats, LabelColumn, NumberColumn, Table
 
 _MAX_CELLS = 2_000_000  # past this a table is raw data, of which only summaries are quoted
+_MAX_SORTED = 10_000_000  # cells; past this, groups get no medians, quartiles or extremes
 _MAX_RAW_ROWS = 400  # the same, for rows that no label tells apart
 _MAX_SUMMARIES = 30_000  # for one way of grouping the rows
 
@@ -173,6 +180,8 @@ class TableFacts:
         self, keys: tuple[Key, ...], ids: Ints, first: Ints, share: float
     ) -> Iterator[Block]:
         wanted = OF_REPEATS if self.design.repeated else OF_CONDITIONS
+        if keys and self.table.rows * len(self.measures) > _MAX_SORTED:
+            wanted = UNSORTED
         grouped = {key.name for key in keys}
         chosen = [
             at

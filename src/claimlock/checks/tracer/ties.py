@@ -1,0 +1,121 @@
+"""How firmly the words tie a number to one fact, and whether they tie it to another."""
+
+from claimlock.checks.tracer.facts import Facts, Over
+from claimlock.checks.tracer.labels import Stat, read_label
+from claimlock.checks.tracer.query import Option, Query
+
+
+def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
+    """Whether the words name a rival of one of the option's labels more plainly than that label."""
+    if option.step < 0 or option.backwards:
+        return option.backwards
+    if (
+        query.foreign
+        and measure_strength(facts, query, option) < 0.3
+        and read_label(facts.measure(option.facts[0]))[1]
+    ):
+        return True
+    own = {name for fact in option.facts[:2] for name in facts.names[fact].tolist()}
+    plain = query.plainly_named
+    if _is_other_measure(facts, query, option, plain):
+        return True
+    for at, (slot, name) in enumerate(facts.slots(option.facts[0])):
+        names = {int(facts.names[fact, at]) for fact in option.facts[:2]}
+        mine = max(max(query.said.get(n, 0.0), query.support.get(n, 0.0) * 0.8) for n in names)
+        if not facts.nameable[name] and slot.role == "measure":
+            continue
+        for rival, said in plain.items():
+            if said > mine + 0.22 and rival not in own and facts.are_rivals(name, rival):
+                if not any(_share_words(query, rival, n) for n in own):
+                    return True
+    return False
+
+
+def _is_other_measure(facts: Facts, query: Query, option: Option, plain: dict[int, float]) -> bool:
+    """Whether the number is plainly called a measure of another file, and hardly this one's."""
+    fact = option.facts[0]
+    measures = [
+        name for slot, name in facts.slots(fact) if slot.role == "measure" and facts.nameable[name]
+    ]
+    if (
+        not measures
+        or query.in_table
+        or query.reading.role != "value"
+        or query.reading.counts
+        or not option.is_direct
+    ):
+        return False
+    mine = max(query.said.get(name, 0.0) for name in measures)
+    own = facts.names[fact].tolist()
+    return any(
+        said > 0.85
+        and said > mine + 0.45
+        and name in facts.quantities
+        and name not in own
+        and name in query.namings
+        and not any(_share_words(query, name, n) for n in own)
+        for name, said in plain.items()
+    )
+
+
+def _share_words(query: Query, rival: int, name: int) -> bool:
+    """Whether the words that name the rival are all part of the name too, as `loss` of `test loss`."""
+    known = query.namings
+    return (
+        rival in known
+        and name in known
+        and set(known[rival].positions) <= set(known[name].positions)
+    )
+
+
+def _strength(query: Query, name: int) -> float:
+    """How firmly a name is tied to the number. In prose, its neighbours can only suggest one."""
+    support = query.support.get(name, 0.0)
+    return max(
+        query.said.get(name, 0.0), query.nearby.get(name, 0.0), support if support > 0.7 else 0.0
+    )
+
+
+def measure_strength(facts: Facts, query: Query, option: Option) -> float:
+    fact = option.facts[0]
+    slots = [(slot, name) for slot, name in facts.slots(fact) if facts.nameable[name]]
+    measures = [name for slot, name in slots if slot.role == "measure"]
+    if facts.stat[fact] == Stat.P and query.reading.role == "p":
+        return 1.0
+    return max((_strength(query, name) for name in measures or [n for _, n in slots]), default=0.0)
+
+
+def is_grounded(facts: Facts, query: Query, option: Option) -> bool:
+    """Whether any words at all tie the number to the option. Equal values alone never do."""
+    if option.step < 0 or option.facts[0] in query.series:
+        return True
+    names = [name for fact in option.facts[:2] for _, name in facts.slots(fact)]
+    tied = max((max(_strength(query, n), query.support.get(n, 0.0)) for n in names), default=0.0)
+    fact, reading = option.facts[0], query.reading
+    counted = facts.kinds[facts.kind[fact]].hint == "count" and option.is_direct
+    if counted and (Stat.COUNT in reading.cues or (reading.counts and reading.numeral.digits > 2)):
+        return True
+    if reading.role == "p" and facts.stat[fact] == Stat.P and reading.numeral.digits > 1:
+        return True
+    return tied >= (0.25 if query.reading.numeral.digits >= 3 else 0.45)
+
+
+def is_named(facts: Facts, query: Query, option: Option) -> bool:
+    """Whether the words give the measure, and every label inside the file that has a rival."""
+    fact = option.facts[0]
+    if fact in query.series:
+        return True
+    if measure_strength(facts, query, option) < 0.62:
+        return False
+    stat, reading = Stat(facts.stat[fact]), query.reading
+    announced = stat in reading.cues or reading.head or query.stat_support.get(stat, 0) > 0.7
+    if facts.over[fact] and not announced and (stat, facts.over[fact]) != (Stat.MEAN, Over.REPEATS):
+        return False
+    return all(
+        _strength(query, name) >= 0.5
+        for fact in option.facts[:2]
+        for at, (slot, name) in enumerate(facts.slots(fact))
+        if slot.role == "row"
+        and (facts.nameable[name] or facts.labels[name].startswith("#"))
+        and len(facts.siblings(fact, at)) > 1
+    )
