@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -23,16 +24,17 @@ class PdfText:
     pages: tuple[str, ...]
 
 
-def read_pdf(path: Path) -> PdfText:
-    return parse_pdf(read_bytes(path, limits.PACKED_MANUSCRIPT_BYTES), path)
+def read_pdf(path: Path, *, first_page: bool = False) -> PdfText:
+    return parse_pdf(read_bytes(path, limits.PACKED_MANUSCRIPT_BYTES), path, first_page=first_page)
 
 
-def parse_pdf(data: bytes, path: Path) -> PdfText:
+def parse_pdf(data: bytes, path: Path, *, first_page: bool = False) -> PdfText:
     import pypdfium2  # type: ignore[import-untyped]
 
     try:
         with pypdfium2.PdfDocument(data) as document:
-            pages = tuple(_tidy(page.get_textpage().get_text_range()) for page in document)
+            wanted = islice(document, 1 if first_page else None)
+            pages = tuple(_tidy(page.get_textpage().get_text_range()) for page in wanted)
             title = _tidy(_largest_print(document[0].get_textpage())) if pages else ""
             made = re.search(r"(\d{4})(\d\d)(\d\d)", document.get_metadata_value("CreationDate"))
     except pypdfium2.PdfiumError as error:

@@ -18,6 +18,7 @@ from claimlock.literature.model import Entry, Problem
 STEP = 50_000
 _HEAP_BYTES = 256_000_000
 _PROBLEMS_KEPT = 20
+_WAIT_SECONDS = 600
 
 
 @dataclass
@@ -36,12 +37,16 @@ def build_index(
     paths: Sequence[Path],
     on_progress: Callable[[Path, int], None] = lambda path, read: None,
     *,
+    mirror: bool = False,
     step: int = STEP,
 ) -> Built:
-    """A file that is already in the index is passed over, or replaced if it has changed."""
+    """A file that is already in the index is passed over, or replaced if it has changed.
+
+    With `mirror`, the index drops every other file, and a build in progress is waited for.
+    """
     files = _files(paths, folder)
     built = Built()
-    with building(folder):
+    with building(folder, _WAIT_SECONDS if mirror else 0):
         exists = (folder / store.MANIFEST).exists()
         manifest = store.read_manifest(folder) if exists else Manifest()
         index = store.open_lexical(folder, create=not manifest.files)
@@ -49,9 +54,12 @@ def build_index(
 
         def commit() -> None:
             writer.commit()
+            manifest.embedded &= not built.added
             store.write_manifest(folder, manifest)
 
         try:
+            for name in manifest.files.keys() - map(str, files) if mirror else ():
+                _delete_from(writer, manifest.files.pop(name).number, 0)
             committed = 0
             for path in files:
                 for read in _add_file(path, manifest, writer, built):
@@ -68,10 +76,10 @@ def build_index(
 
 
 @contextmanager
-def building(folder: Path) -> Iterator[None]:
+def building(folder: Path, wait: float = 0) -> Iterator[None]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder / "build.lock", timeout=0).acquire()
+        lock = FileLock(folder / "build.lock", timeout=wait).acquire()
     except Timeout as error:
         message = "another command is building this index"
         raise InputError(message, file=folder, help="wait for it to end") from error

@@ -37,6 +37,7 @@ class Indexed:
 class Manifest:
     files: dict[str, Indexed] = field(default_factory=dict)
     embedder: str = ""  # the model that made the vectors
+    embedded: bool = False  # whether every work has one
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -49,7 +50,7 @@ def read_manifest(folder: Path) -> Manifest:
         stored = json.loads(read_bytes(path, limits.DOCUMENT_BYTES))
         require_version(stored.get("format"), FORMAT, path)
         files = {name: Indexed(**each) for name, each in stored["files"].items()}
-        return Manifest(files, stored["embedder"])
+        return Manifest(files, stored["embedder"], stored.get("embedded", False))
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise damaged(folder) from error
 

@@ -2,34 +2,27 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import tantivy
 
 from claimlock.literature.dates import appeared_by
+from claimlock.literature.identifiers import entry_identifiers
 from claimlock.literature.index.store import rough_text, title_key
 from claimlock.literature.model import Entry
 from claimlock.literature.pdf_text import PDF
 from claimlock.literature.records import Record
 
-_ARXIV_ID = r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})"
-_ARXIV = re.compile(rf"(?i:arxiv(?:\.org/(?:abs|pdf)/|[:. ] ?)|\babs/){_ARXIV_ID}")
 _VENUES = ("journal", "journaltitle", "booktitle", "eventtitle", "school", "institution")
+_PROSE = ("title", "author", "editor", "abstract")  # no identifier is here, and looking is slow
 _UNDATED = 10**9  # later than any cutoff
-
-
-def arxiv_of(entry: Entry) -> str:
-    fields = entry.fields
-    archive = fields.get("archiveprefix") or fields.get("eprinttype") or "arxiv"
-    places = [f"{archive}:{fields.get('eprint', '')}"]
-    places += [fields.get(name, "") for name in ("doi", "url", "journal", "volume", "note")]
-    found = _ARXIV.search(" ".join(places))
-    return found[1] if found else ""
 
 
 def document_of(entry: Entry, number: int) -> tantivy.Document:
     fields = dict(entry.fields)
     full_text = fields.pop("fulltext", "")
+    short = {name: value for name, value in fields.items() if name not in _PROSE}
     title = rough_text(" ".join(filter(None, (fields.get("title"), fields.get("subtitle")))))
     day = appeared_by(entry)
     document = tantivy.Document()
@@ -37,9 +30,7 @@ def document_of(entry: Entry, number: int) -> tantivy.Document:
     document.add_integer("day", day.toordinal() if day else _UNDATED)
     names = {
         "key": entry.key,
-        "doi": entry.doi,
-        "arxiv": arxiv_of(entry),
-        "pmid": fields.get("pmid", ""),
+        **entry_identifiers(replace(entry, fields=short)).given(),
         "title": title_key(title),
     }
     for scheme, name in names.items():
@@ -60,7 +51,8 @@ def entry_in(document: tantivy.Document) -> Entry:
 
 
 def record_of(entry: Entry, source: str = "index") -> Record:
-    fields, arxiv = entry.fields, arxiv_of(entry)
+    fields, given = entry.fields, entry_identifiers(entry)
+    arxiv = given.arxiv
     venue = entry.text(*_VENUES)
     is_preprint = arxiv and (not venue or re.match(r"(?i)corr\b|arxiv", venue))
     subtitle = entry.text("subtitle")
@@ -78,9 +70,9 @@ def record_of(entry: Entry, source: str = "index") -> Record:
         fields.get("date") or (f"{day:%Y-%m}" if is_exact else str(entry.year or "")),
         venue or ("arXiv" if is_preprint else entry.venue),
         "preprint" if is_preprint and entry.kind != PDF else entry.kind,
-        entry.doi,
+        given.doi,
         arxiv,
-        fields.get("pmid", ""),
+        given.pmid,
         url,
         abstract=entry.abstract,
         volume=entry.text("volume"),

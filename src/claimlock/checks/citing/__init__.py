@@ -1,0 +1,1 @@
+"""Holds each citing sentence against the text of the sources that it cites."""

@@ -1,0 +1,70 @@
+"""Finds what a paper's author has at hand of each source."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from claimlock.checks.citing.model import TextOf
+from claimlock.core.errors import InputError
+from claimlock.core.project import find_project
+from claimlock.manuscript.model import Paper
+
+if TYPE_CHECKING:
+    from claimlock.literature.model import Entry
+    from claimlock.literature.search.passages import SourceText
+    from claimlock.literature.services.web import Web
+
+
+def sources_folder(paper: Paper) -> Path | None:
+    """The `sources/` folder beside the manuscript, or else that of its project."""
+    if not paper.sources or not paper.citations:
+        return None
+    beside = paper.sources[0].path.absolute().parent
+    project = find_project(beside)
+    root = project.root if project else beside.parent if beside.name == "paper" else beside
+    return next((p for p in (beside / "sources", root / "sources") if p.is_dir()), None)
+
+
+def source_reader(
+    paper: Paper,
+    folder: Path | None,
+    more: Sequence[Path] = (),
+    web: "Web | None" = None,
+    cutoff: date | None = None,
+) -> TextOf:
+    """Nothing is read until it is asked for. `more` are bibliographies that may add abstracts."""
+    from claimlock.literature.bibliography import read_bibliography
+    from claimlock.literature.index.works import record_of
+    from claimlock.literature.records import Record
+    from claimlock.literature.search.fulltext import Shelf, read_work
+    from claimlock.literature.search.fusion import same_work
+
+    shelf = Shelf(folder) if folder else None
+
+    @cache
+    def entries(*paths: Path) -> "dict[str, Entry]":
+        try:
+            return read_bibliography([path for path in paths if path.is_file()]).entries
+        except InputError:  # the manuscript's reader reports it
+            return {}
+
+    @cache
+    def text_of(key: str) -> "SourceText":
+        listed = (entries(*paper.bibliographies).get(key), entries(*more).get(key))
+        record, *others = [record_of(entry) for entry in listed if entry] or [Record("", key)]
+        if others and not record.abstract and same_work(record, others[0]):
+            record = replace(record, abstract=others[0].abstract)
+        return read_work(record, shelf.file_of(record) if shelf else None, web, cutoff)
+
+    return text_of
+
+
+def pdfs_at_hand(paper: Paper) -> TextOf | None:
+    """For the rules, which have nothing to say without a PDF, and must then cost nothing."""
+    folder = sources_folder(paper)
+    if folder is None or not any(path.suffix.lower() == ".pdf" for path in folder.rglob("*")):
+        return None
+    return source_reader(paper, folder)

@@ -1,0 +1,1 @@
+"""Searches the literature: local indexes and online services, behind one interface."""
