@@ -13,10 +13,10 @@ from claimlock.core.errors import InputError
 from claimlock.core.findings import NotChecked
 from claimlock.core.project import Project
 from claimlock.literature.dates import parse_cutoff
+from claimlock.literature.index import build_index, open_index
 from claimlock.literature.search.fulltext import FOLDER, Shelf
 from claimlock.literature.search.library import SERVICES, USUAL_SERVICES, Library, Method
 from claimlock.literature.services.web import Web
-from claimlock.search.index import build_index, open_index
 
 
 @dataclass(frozen=True)
