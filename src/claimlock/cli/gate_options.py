@@ -1,0 +1,35 @@
+"""Arguments that the commands on gates and the ledger share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+Output = Annotated[Format, typer.Option("--format", help="How to report.")]
+Folder = Annotated[
+    Path, typer.Argument(metavar="[DIR]", help="The project.", exists=True, file_okay=False)
+]
+What = Annotated[
+    str,
+    typer.Argument(
+        metavar="WHAT",
+        help="G1 to G8, G7:SECTION, or a claim, binding, alias, exemption or source by its name"
+        " in `claimlock status --all`.",
+    ),
+]
+Reason = Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why. It is recorded.")]
+Key = Annotated[
+    Path | None,
+    typer.Option("--key", metavar="FILE", help="Sign with this listed SSH key."),
+]
+OwnerKey = Annotated[
+    Path, typer.Option("--key", metavar="FILE", help="An owner's SSH key, to sign the change.")
+]
+Who = Annotated[str, typer.Option("--as", metavar="NAME", help="Who is at the terminal.")]

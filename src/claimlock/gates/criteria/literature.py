@@ -1,0 +1,90 @@
+"""G2: the set of sources."""
+
+from collections.abc import Iterator
+
+from claimlock.gates.criteria import criterion
+from claimlock.gates.criteria.awaiting import awaiting
+from claimlock.gates.items import source_item
+from claimlock.gates.model import Blocker, Unchecked
+from claimlock.gates.situation import Situation
+
+_NEED_A_VENUE = ("article", "inproceedings", "incollection", "conference")
+_UNDATED = ("online", "misc", "software", "electronic", "www", "dataset", "manual")
+
+
+@criterion("G2")
+def verified_sources(now: Situation) -> Iterator[Blocker]:
+    for key in now.outline.cited:
+        verdict, source = now.references.get(key), source_item(now, key)
+        status = verdict.status if verdict else "not_checked"
+        if status == "not_checked" and (verdict or _is_listed(now, key)):
+            entry = now.bibliography.entries.get(key)
+            where = "sources.bib" if now.plan else now.name(entry.file) if entry else now.mains[0]
+            help = f"run `claimlock refs verify {where}` with a network or an index"
+            message = f"`{key}` has not been verified"
+            yield Blocker(
+                "unverified-source", message, help, (source.hash,), name=key, quote=source.text
+            )
+        elif verdict and status != "verified":
+            said = "; ".join(map(str, verdict.problems))
+            yield Blocker(
+                f"{status.replace('_', '-')}-source",
+                f"`{key}` is {status.replace('_', ' ')}: {said}",
+                "correct the entry, or cite another work",
+                (source.hash, said),
+                "alone",
+                name=key,
+                quote=source.text,
+            )
+    cited = (each for claim in now.claims for each in claim.evidence if not now.plan)
+    if typed := sorted({each.identifier for each in cited if "typed" in each.metadata}):
+        yield Blocker(
+            "unverified-source",
+            f"citations that are typed as text cannot be verified: {'; '.join(typed[:5])}",
+            "cite by key from a bibliography",
+            tuple(typed),
+            name="typed",
+        )
+
+
+def _is_listed(now: Situation, key: str) -> bool:
+    """A key that the bibliography is known to lack is a citation gap, and not a source."""
+    return not now.plan and any(p.cite_keys is None or key in p.cite_keys for p in now.papers)
+
+
+@criterion("G2", "G8")
+def complete_references(now: Situation) -> Iterator[Blocker]:
+    for key, entry in now.bibliography.entries.items():
+        online = entry.kind in _UNDATED and entry.text("url", "howpublished", "doi", "note")
+        present = {
+            "title": entry.title,
+            "author": entry.authors or entry.text("organization", "institution") or online,
+            "year": entry.year or online,
+            "venue": entry.venue or entry.text("eprint") or entry.kind not in _NEED_A_VENUE,
+        }
+        if lacking := [name for name, value in present.items() if not value]:
+            message = f"`{key}` has no {' and no '.join(lacking)}"
+            help = f"complete the entry at {now.name(entry.file)}:{entry.line}"
+            about = (source_item(now, key).hash,)
+            yield Blocker("incomplete-reference", message, help, about, name=key)
+    for problem in now.bibliography.problems:
+        help = f"{problem.help} ({now.name(problem.file)}:{problem.line})"
+        message = f"the entry `{problem.key}` is faulty or repeated"
+        about = (source_item(now, problem.key).hash,)
+        yield Blocker("faulty-reference", message, help, about, name=problem.key)
+
+
+@criterion("G2")
+def approved_additions(now: Situation) -> Iterator[Blocker]:
+    """Once G2 has fixed the set, each further source needs a decision of its own."""
+    decided = (each for each in now.standing.decisions if each.decision.target == "gate")
+    earlier = [each.decision for each in decided if each.decision.gate == "G2" and each.approves]
+    for source in (source_item(now, key) for key in now.outline.cited):
+        added = bool(earlier) and source.id not in earlier[-1].subjects
+        if added or now.standing.on("source", source.hash, "G2"):
+            yield from awaiting(now, source, "G2", "was added to the approved set of sources")
+
+
+@criterion("G2")
+def supporting_passages(now: Situation) -> Iterator[Unchecked]:
+    yield Unchecked("whether each source supports the sentence that cites it")

@@ -1,0 +1,1 @@
+"""The release bundle: what goes into it, and how a stranger checks it."""

@@ -1,0 +1,86 @@
+"""What a release says of itself, as plain data: its gates, risks, claims and use of models."""
+
+from typing import Any
+
+from claimlock.gates.assessment import Status
+from claimlock.gates.authority import VERBS, Counted
+from claimlock.gates.register import Claim
+from claimlock.gates.release.ai_use import model_use
+from claimlock.gates.release.bundle import FORMAT
+
+Json = dict[str, Any]
+
+
+def release_record(status: Status, time: str) -> Json:
+    now = status.now
+    return {
+        "format": FORMAT,
+        "title": now.outline.title,
+        "venue": now.venue,
+        "license": now.project.setting("license", ""),
+        "time": time,
+        "anonymous": False,
+        "gates": [
+            {"id": gate.id, "name": gate.name, **_decision(gate.approval)}
+            for gate in status.decidable
+            if gate.approval
+        ],
+        "risks": [
+            {
+                "id": risk.blocker.id,
+                "kind": risk.blocker.kind,
+                "message": risk.blocker.message,
+                "quote": risk.blocker.quote,
+                **_decision(risk.accepted),
+            }
+            for risk in status.risks
+        ],
+        "decisions": [
+            {"summary": each.entry.content.summary, "target": each.decision.target}
+            | _decision(each)
+            for each in now.standing.decisions
+        ],
+        "not_checked": list(dict.fromkeys(r for g in status.decidable for r in g.unchecked)),
+        "models": model_use(now.standing.ledger, now.project),
+        "results": dict(now.evidence),
+        "claims": [_claim(claim, status) for claim in now.claims],
+    }
+
+
+def _decision(counted: Counted) -> Json:
+    made = counted.decision
+    return {
+        "decision": VERBS[made.action],
+        "by": made.by,
+        "reason": made.reason,
+        "method": counted.method,
+        "how": counted.how,
+        "time": counted.entry.time,
+        "entry": counted.entry.id,
+    }
+
+
+def _claim(claim: Claim, status: Status) -> Json:
+    """A claim that no decision names by itself was approved with its section."""
+    section = f"G7:{status.now.sections.at(claim.span)}"
+    approval = next(gate.approval for gate in status.decidable if gate.id == section)
+    named = (
+        each
+        for each in reversed(status.now.standing.decisions)
+        if each.approves and each.decision.subjects.get(f"claim:{claim.id}") == claim.hash
+    )
+    last = next(named, approval)
+    return {
+        "id": claim.id,
+        "hash": claim.hash,
+        "section": claim.section,
+        "text": claim.text,
+        "type": claim.type,
+        "taxonomy": claim.taxonomy,
+        "risk": claim.risk,
+        "evidence": [
+            {"type": each.type, "identifier": each.identifier, "metadata": dict(each.metadata)}
+            for each in claim.evidence
+        ],
+        "approval": last.entry.id if last else "",
+    }
