@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 
+from claimlock.checks.drift import compare_texts
 from claimlock.core.files import text_hash
 from claimlock.core.project import Project
 from claimlock.gates.register.assess import Grounds, problems_of, risk_of, taxonomy_of
@@ -103,4 +104,6 @@ def _hash(text: str, evidence: Sequence[Support]) -> str:
 def _with_past(claim: Claim, earlier: Stored) -> Claim:
     if earlier.text == claim.text:
         return replace(claim, history=earlier.history, advice=earlier.advice)
-    return replace(claim, history=(*earlier.history, Revision(earlier.text, earlier.hash, "")))
+    kinds = dict.fromkeys(change.kind for change in compare_texts(earlier.text, claim.text))
+    revision = Revision(earlier.text, earlier.hash, "", tuple(kinds))
+    return replace(claim, history=(*earlier.history, revision))

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from claimlock.checks.drift.compare import spelled_out
 from claimlock.checks.lock.anchors import table_name
 from claimlock.checks.trace import Statement, Verdict
 from claimlock.core.findings import Finding
@@ -12,7 +13,7 @@ from claimlock.core.spans import Span
 from claimlock.gates.register import wording
 from claimlock.gates.register.model import Checked, ClaimType, Support
 from claimlock.manuscript.model import Paper, PaperTable, Passage
-from claimlock.manuscript.text import CITATION, OPAQUE, REFERENCE, Text
+from claimlock.manuscript.text import CITATION, REFERENCE
 
 _TYPED_EXHIBIT = re.compile(r"\b(Table|Fig(?:ure|\.)?)s? ?(S?\d+)")
 
@@ -81,24 +82,14 @@ def _units(paper: Paper) -> Iterator[Said]:
     for passage in paper.passages:
         if passage.kind in ("prose", "caption", "footnote") and passage.text.plain:
             text, part = passage.text, wording.part_of(passage.section)
-            said = Said(passage, _spelled_out(text), text.plain, text.span(), part)
+            said = Said(passage, spelled_out(text), text.plain, text.span(), part)
             said.evidence = list(_pointed_at(passage, exhibits, paper))
             units.append(said)
     for table in paper.tables:
-        rows = (" | ".join(_spelled_out(cell.text) for cell in row) for row in table.rows)
+        rows = (" | ".join(spelled_out(cell.text) for cell in row) for row in table.rows)
         text_of_table = f"Table {table_name(table)}: {'; '.join(rows)}"
         units.append(Said(table, text_of_table, "", table.span, wording.part_of(table.section)))
     yield from sorted(units, key=lambda said: said.where.paragraph)
-
-
-def _spelled_out(text: Text) -> str:
-    def mark(found: re.Match[str]) -> str:
-        keys = text.piece_at(found.start()).key.split(",")
-        if found[0] == CITATION:
-            return f"[{'; '.join(f'@{key}' for key in keys)}]"
-        return f"[{', '.join(keys)}]" if found[0] == REFERENCE else "…"
-
-    return re.sub(f"[{CITATION}{REFERENCE}{OPAQUE}]", mark, text.plain)
 
 
 def _pointed_at(passage: Passage, exhibits: dict[str, Support], paper: Paper) -> Iterator[Support]:
