@@ -25,8 +25,11 @@ def status_text(status: Status, everything: bool = False) -> str:
         if everything or (gate.state != "approved" and status.first_open in gate.sections):
             lines += [_row(f"   {each.id[3:]}", each) for each in gate.sections]
     first = status.first_open
+    listed: set[str] = set()
     for gate in status.decidable if everything else [first] if first else []:
-        if found := [*blocker_lines(gate.blockers, everything), *_notes(gate)]:
+        new = [each for each in gate.blockers if each.hash not in listed]
+        listed.update(each.hash for each in new)
+        if found := [*blocker_lines(new, everything), *_notes(gate)]:
             lines += ["", paint(f"{gate.id} {gate.name}", bold=True), *found]
     if risks := status.risks:
         lines += ["", f"{count(len(risks), 'accepted risk')}, which a release will list."]
@@ -58,7 +61,7 @@ def _row(label: str, gate: Gate) -> str:
     if gate.unchecked and set(gate.criteria.values()) == {"not_checked"}:
         said.append("its criteria are not checked")
     name = label if len(label) <= 26 else f"{label[:25]}…"
-    state = paint(f"{gate.state:<9}", _COLOURS[gate.state])
+    state = paint(f"{gate.state:<9}" if said else gate.state, _COLOURS[gate.state])
     return f"{clean(name):<27}{state} {clean('; '.join(said))}".rstrip()
 
 

@@ -65,10 +65,13 @@ def claim_item(claim: Claim) -> Item:
     return Item(f"claim:{claim.id}", text, claim.hash)
 
 
-def lock_items(now: Situation) -> Iterator[Item]:
-    """The aliases, and the bindings and exemptions without which something would not pass."""
+def lock_items(now: Situation) -> Iterator[tuple[Item, str]]:
+    """Each alias, and each binding and exemption that something needs, with its sections."""
+    measured = {now.sections.of(each.where) for each in now.numbers if each.status != "exempt"}
     for name, label in now.aliases.items():
-        yield item(f"alias:{seal(name)[:8]}", f'"{name}" in the paper is "{label}" in the results')
+        text = f'"{name}" in the paper is "{label}" in the results'
+        for section in sorted(measured) or [FRONT]:
+            yield item(f"alias:{seal(name)[:8]}", text), section
     for verdict, hold in now.holds.items():
         if hold.state in ("bound", "exempt") and hold.tracer.status not in ("traced", "exempt"):
             anchor, entry = now.anchors[verdict], hold.entry
@@ -79,10 +82,18 @@ def lock_items(now: Situation) -> Iterator[Item]:
             hashed = seal(about, entry.exempt, anchor.parts[0].count(" "))
             kind = "binding" if entry.binding else "exemption"
             said = f"= {entry.binding}" if entry.binding else f"is exempt: {entry.exempt}"
-            yield Item(f"{kind}:{hashed[:8]}", f"{_located(anchor)}\n  {said}{against}", hashed)
+            text = f"{_located(anchor)}\n  {said}{against}"
+            yield Item(f"{kind}:{hashed[:8]}", text, hashed), now.sections.of(verdict.where)
+    shown = {
+        now.name(figure.path): name
+        for name, section in now.sections.all.items()
+        for figure in section.figures
+        if figure.path
+    }
     for each in now.artifacts:
         text = f"{each.name}\n  shows {', '.join(each.data)}"
-        yield item(f"binding:{seal(each.name)[:8]}", text, each.hash, each.data)
+        drawn = digest(now.files.get(each.name, b""))
+        yield item(f"binding:{seal(each.name)[:8]}", text, drawn, each.data), shown[each.name]
 
 
 def _located(anchor: Anchor) -> str:

@@ -8,7 +8,6 @@ from claimlock.gates.criteria.claims import is_open_assumption
 from claimlock.gates.decider import Decider, enter
 from claimlock.gates.items import claim_item, lock_items, source_item
 from claimlock.gates.model import Blocker, Gate, Item
-from claimlock.gates.proposals import HOME
 from claimlock.gates.register import save_claims
 from claimlock.gates.sections import slug
 from claimlock.operations.status import Status
@@ -34,7 +33,7 @@ def find(status: Status, name: str) -> Named:
             return Named(gates=gate.sections or (gate,))
     if head == "g7":
         return Named(gates=(_section(status, slug(section)),))
-    things = [*lock_items(now), *map(claim_item, now.claims)]
+    things = [*(thing for thing, _ in lock_items(now)), *map(claim_item, now.claims)]
     things += [source_item(now, key) for key in now.outline.cited]
     if found := [each for each in things if each.id in (name, f"claim:{name}")]:
         return Named(things=(found[0],))
@@ -64,7 +63,7 @@ def _open(status: Status, group: str) -> list[Item]:
         return [claim_item(claim) for claim in status.now.claims if is_open_assumption(claim)]
     awaited = (each.awaits for each in status.blockers if each.awaits)
     kind = _PLURALS.get(group, "source")
-    return [each for each in awaited if each.kind == kind and kind in HOME]
+    return [each for each in awaited if each.kind == kind]
 
 
 def _section(status: Status, name: str) -> Gate:

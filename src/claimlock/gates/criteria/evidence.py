@@ -1,6 +1,7 @@
 """G4: the data, the figures, and whatever was done by hand to make a number pass."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from claimlock.gates.criteria import criterion
 from claimlock.gates.criteria.awaiting import awaiting
@@ -38,11 +39,12 @@ def traced_figures(now: Situation) -> Iterator[Blocker]:
             )
 
 
-@criterion("G4", "G5", "G8")
+@criterion("G4", "G5", "G7")
 def approved_bindings(now: Situation) -> Iterator[Blocker]:
     """Anyone can edit claims.lock and the settings, so what they excuse needs the owner's word."""
-    for thing in lock_items(now):
-        yield from awaiting(now, thing, "G4", "counts only once the owner has approved it")
+    for thing, section in lock_items(now):
+        for blocker in awaiting(now, thing, "G4", "counts only once the owner has approved it"):
+            yield replace(blocker, section=section)
 
 
 @criterion("G3", "G4")
