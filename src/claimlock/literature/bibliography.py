@@ -1,17 +1,18 @@
-"""Reads the user's bibliographies: BibTeX, biblatex, CSL-JSON and RIS."""
+"""Reads the user's bibliographies: BibTeX, biblatex, CSL-JSON, RIS and `thebibliography`."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from claimlock.core.files import read_source, shown
+from claimlock.literature.bibitems import read_bibitems
 from claimlock.literature.bibtex import bibtex_keys, month_strings, read_bibtex
 from claimlock.literature.exports import read_csl, read_ris
 from claimlock.literature.model import Bibliography, Entry, Problem
 
-__all__ = ["Bibliography", "Entry", "Problem", "read_bibliography", "read_keys"]
+__all__ = ["Bibliography", "Entry", "Problem", "is_bibtex", "read_bibliography", "read_keys"]
 
-_EXPORTS = {".json": read_csl, ".ris": read_ris}
+_EXPORTS = {".json": read_csl, ".ris": read_ris, ".tex": read_bibitems, ".bbl": read_bibitems}
 # These say which work an entry is, so a chapter must not take them from its book.
 _NOT_INHERITED = ("title", "subtitle", "shorttitle", "doi", "abstract", "ids", "crossref")
 
@@ -34,6 +35,10 @@ def read_bibliography(paths: Sequence[Path]) -> Bibliography:
             message = f"the key `{key}` is defined more than once, at {where}"
             bibliography.problems.append(Problem(message, places, "remove or rename one", key))
     return bibliography
+
+
+def is_bibtex(path: Path) -> bool:
+    return path.suffix.lower() not in _EXPORTS
 
 
 def read_keys(paths: Sequence[Path]) -> set[str]:

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from claimlock.core import limits
@@ -16,9 +17,20 @@ _COMMENT_LINE = re.compile(
 _NOT_ENTRIES = ("string", "comment", "preamble")
 _BARE = re.compile(r'[^\s#{}",=]+')
 _NEXT_FIELD = re.compile(r"([\w-]+)\s*=\s*")
+_FIELD_START = re.compile(r"(?:[\s,]|%[^\r\n]*+)*+([^\s=,{}%@]+)\s*=\s*")
+_COMMA = re.compile(r"\s*,")
 _MONTHS = (
     "January February March April May June July August September October November December"
 ).split()
+
+
+@dataclass(frozen=True)
+class FieldPlace:
+    name: str
+    start: int
+    value_start: int
+    value_end: int
+    end: int  # after its comma
 
 
 def month_strings() -> dict[str, str]:
@@ -62,6 +74,17 @@ def read_bibtex(source: Source, strings: dict[str, str]) -> Iterator[Entry | Pro
                 "look for a missing comma, brace or quotation mark in it",
                 key,
             )
+
+
+def field_places(text: str, position: int) -> Iterator[FieldPlace]:
+    """The fields of the entry whose key ends at `position`."""
+    while found := _FIELD_START.match(text, position):
+        rest = text[found.end() : found.end() + limits.MIB]
+        written = rest[: len(rest) - len(_value(rest, {})[1])].rstrip()
+        position = found.end() + len(written)
+        comma = _COMMA.match(text, position)
+        end = comma.end() if comma else position
+        yield FieldPlace(found[1].lower(), found.start(1), found.end(), position, end)
 
 
 def _uncommented(source: Source) -> str:

@@ -8,7 +8,8 @@ from claimlock.literature.model import Entry
 
 _ARXIV = r"(\d{4}\.\d{4,5}|[a-z]+(?:-[a-z]+)?(?:\.[a-z]{2})?/\d{7})(?:v\d+)?(?!\d)"
 _MARKED_ARXIV = re.compile(
-    rf"(?:arxiv(?:\.org/(?:abs|pdf|html)/|\.|[ :]*(?:(?:preprint|e-prints?)[ ,:]*)?)|^abs/){_ARXIV}",
+    r"(?:arxiv(?:\.org/(?:abs|pdf|html)/|\.|[ :]*(?:(?:preprint|e-prints?)[ ,:]*)?)|(?<![\w/])abs/)"
+    + _ARXIV,
     re.IGNORECASE,
 )
 _MARKED_PMID = re.compile(

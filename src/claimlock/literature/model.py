@@ -8,6 +8,8 @@ from pathlib import Path
 
 from claimlock.literature.names import Name, decode_latex, split_names
 
+# The kind of a `\bibitem` whose fields had to be guessed. Its `note` holds its whole text.
+FREE_TEXT = "bibitem"
 _VENUES = "journal journaltitle booktitle eventtitle school institution publisher howpublished"
 
 

@@ -4,7 +4,16 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
+from html import unescape
 from typing import Any
+
+_SIGNS = {
+    "textasciicircum": "^",
+    "textasciitilde": "~",
+    "textbraceleft": "{",
+    "textbraceright": "}",
+}
+_BOXES = "mbox hbox textsuperscript textsubscript texttt textsf textup textnormal mathrm".split()
 
 
 @dataclass(frozen=True)
@@ -20,9 +29,15 @@ class Name:
 
 
 def decode_latex(value: str) -> str:
+    # Entries copied from web pages keep their &amp; and &apos;.
+    value = re.sub(r"\\?(&(?:amp|apos|quot|lt|gt|#\d+);)", lambda found: unescape(found[1]), value)
     if "\\" in value or "$" in value:
         # In a field, unlike a document, a bare % or & is nearly always meant as text.
-        value = _decoder().latex_to_text(re.sub(r"(?<!\\)[%&#]", r"\\\g<0>", value))
+        value = re.sub(r"(?<!\\)[%&#]", r"\\\g<0>", re.sub(r"\\href\s*\{[^{}]*\}", "", value))
+        try:
+            value = _decoder().latex_to_text(value)
+        except (LookupError, AttributeError, TypeError, ValueError, RecursionError):
+            value = re.sub(r"\\[a-zA-Z]*|[{}$]", "", value)  # a command lacks its arguments
     else:
         value = re.sub(r"[{}]", "", value).replace("~", " ")
         for markup, character in (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”")):
@@ -64,5 +79,8 @@ def _decoder() -> Any:
 
     context = latex2text.get_default_latex_context_db()
     logos = [latex2text.MacroTextSpec(name, name) for name in ("TeX", "LaTeX", "BibTeX")]
-    context.add_context_category("logos", macros=logos, prepend=True)
+    # Left to itself, the library drops a box together with the text in it.
+    boxes = [latex2text.MacroTextSpec(name, discard=False) for name in _BOXES]
+    signs = [latex2text.MacroTextSpec(name, sign) for name, sign in _SIGNS.items()]
+    context.add_context_category("ours", macros=logos + boxes + signs, prepend=True)
     return latex2text.LatexNodes2Text(context)

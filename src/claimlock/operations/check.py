@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from claimlock.checks.lock.applying import apply_lock
 from claimlock.checks.lock.store import read_lock
+from claimlock.checks.references import check_references
 from claimlock.checks.registry import run_rules
 from claimlock.checks.tracer.run import trace_paper
 from claimlock.core.findings import NotChecked
@@ -49,7 +50,9 @@ def check(
         report.holds |= trace.holds
         report.findings += run_rules(paper, trace)
         report.not_checked += paper.not_checked
-    report.not_checked += [*results.not_checked, *applied.not_checked]
+    miscited, unverified = check_references(inputs.project, papers)
+    report.findings += miscited
+    report.not_checked += [*results.not_checked, *applied.not_checked, *unverified]
     report.lacks_evidence = bool(applied.not_checked)
     if not (results.tables or results.leaves) and any(n.status != "exempt" for n in report.numbers):
         report.lacks_evidence = True
