@@ -77,7 +77,8 @@ def _standing(change: Change, trace: Trace) -> Iterator[str]:
             yield f"{written} {fate.get(verdict.status, 'is in no result')}"
     for statement in trace.statements:
         if statement.holds is not None and spelled_out(statement.passage.text) in change.after:
-            yield f"the results {'agree' if statement.holds else 'disagree'}: {statement.description}"
+            stance = "agree" if statement.holds else "disagree"
+            yield f"the results {stance}: {statement.description}"
 
 
 def _is_in(verdict: Verdict, change: Change) -> bool:

@@ -49,7 +49,7 @@ def unify(old: Reading, new: Reading, abbreviations: Mapping[str, str]) -> None:
                     spelled.key = token.key
     before, after = ({token.key for token in side} for side in (old, new))
     lost = [t for t in old if t.key not in after and (t.kind in CONTENT or t.soft)]
-    renamed = {}
+    renamed: dict[str, str] = {}
     for token in new:
         if token.key not in before and token.kind in CONTENT:
             same = [
@@ -99,8 +99,8 @@ def content(versions: Versions, setting: Setting) -> Iterator[Shift]:
         ours = [[t for t in side if t.word in _OURS] for side in (one, other)]
         theirs = [t for t in arrived if rivals(t.key, stem("proposed"))]
         if ours[0] and theirs and not ours[1]:
-            words = (ours[0][0].raw, theirs[0].raw)[:: 1 if one is old else -1]
-            yield Shift("term", f'"{words[0]}" became "{words[1]}"')
+            was, now = (ours[0][0], theirs[0]) if one is old else (theirs[0], ours[0][0])
+            yield Shift("term", f'"{was.raw}" became "{now.raw}"')
             return
     if names := _names(lost, gained, versions):
         yield names

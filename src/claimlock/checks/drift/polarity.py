@@ -106,6 +106,7 @@ def _opposed(versions: Versions) -> list[tuple[Token, Token]]:
 def directions(versions: Versions) -> Iterator[Shift]:
     before, after = of_kind(versions.old, "direction"), of_kind(versions.new, "direction")
     pairs, lost, gained = versions.pair(before, after)
+    beat_all = any(token.level == 5 or token.word == "no" for token in versions.old)
     for old, new in pairs:
         flipped, swapped = _flipped(old, new, versions), _swapped(old, new, versions)
         compares = _compares(old, versions.old) or _compares(new, versions.new)
@@ -113,9 +114,8 @@ def directions(versions: Versions) -> Iterator[Shift]:
             yield Shift("swap", f'the two sides of "{new.raw}" have changed places')
         elif flipped and not swapped:
             yield Shift("direction", f'"{old.raw}" became "{new.raw}"')
-        elif _SUPERLATIVE.search(new.word) and not _SUPERLATIVE.search(old.word):
-            if not any(token.level == 5 or token.word == "no" for token in versions.old):
-                yield Shift("comparison", f'"{old.raw}" became "{new.raw}"')
+        elif _SUPERLATIVE.search(new.word) and not (_SUPERLATIVE.search(old.word) or beat_all):
+            yield Shift("comparison", f'"{old.raw}" became "{new.raw}"')
     compared = [token for token in before if _compares(token, versions.old)]
     compares_now = [token for token in after if _compares(token, versions.new)]
     standards = [
@@ -190,8 +190,9 @@ def _sides(token: Token, reading: Reading) -> tuple[set[str], set[str]]:
     passive = (
         by and any(t.word in AUXILIARIES for t in left[-3:]) and not token.word.endswith("ing")
     )
-    passive = passive or (right and right[0] is by)
-    if bool(passive) != (token.sense == "backward" or token.word.startswith("benefit")):
+    if bool(passive or (right and right[0] is by)) != (
+        token.sense == "backward" or token.word.startswith("benefit")
+    ):
         return _named(right), _named(left)
     return _named(left), _named(right)
 
@@ -245,10 +246,10 @@ def roles(versions: Versions) -> Iterator[Shift]:
         for side in (versions.old, versions.new)
     ]
     for key, old in once[0].items():
-        new = once[1].get(key)
+        kept = once[1].get(key)
         pivot = old.kind == "word" or old.word in _ORDERED or old.key == "predict" or old.soft
-        if new and pivot and not _EITHER_WAY.match(key) and _exchanged(old, new, versions):
-            yield Shift("swap", f'the two sides of "{new.raw}" have changed places')
+        if kept and pivot and not _EITHER_WAY.match(key) and _exchanged(old, kept, versions):
+            yield Shift("swap", f'the two sides of "{kept.raw}" have changed places')
             return
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from claimlock.checks.drift.amounts import Amount, find_amounts
 from claimlock.checks.drift.cues import cue_at
@@ -59,7 +60,7 @@ def read(texts: Sequence[Text], names: Collection[str] = ()) -> list[Token]:
             token.sentence, token.at = sentence, len(tokens)
             tokens.append(token)
     clause = segment = 0
-    for before, token in zip(tokens, tokens[1:], strict=False):
+    for before, token in pairwise(tokens):
         opens = token.sentence != before.sentence or token.word in _NEW_CLAUSE
         opens |= token.word == "and" and (before.raw == "," or _has_own_verb(tokens, token.at))
         opens |= token.raw == "," and _closes_lead_in(tokens, token.at)

@@ -12,7 +12,7 @@ from claimlock.checks.drift.vocabulary import AUXILIARIES
 
 _OBSERVED = frozenset("who those after following followed among alongside".split())
 _ADVICE = re.compile(r"should|need(?:s|ed)?|warrant\w*|required|recommend\w*")
-# "Could", "would" and "indicate" are as often tense or a word for "show", so adding them is no change.
+# Not "could", "would" or "indicate", which are as often a tense, or a word for "show".
 _PLAINLY_UNSURE = re.compile(
     r"may|might|possibl|perhaps|potential|probabl|likely|presumabl|suggest|seem|appear\w* to"
     r"|appears"
@@ -263,7 +263,7 @@ def causes(versions: Versions) -> Iterator[Shift]:
 
 
 def _verb_in_place(old: Token, versions: Versions) -> bool:
-    """Whether "A is associated with B" now reads "A protects against B", in words we do not list."""
+    """Whether "A is associated with B" now has an unlisted verb, as in "A disrupts B"."""
     subject = next((t.key for t in versions.old[: old.at][::-1] if t.kind in CONTENT), "")
     return any(
         before.key == subject and verb.kind == "word" and verb.key not in versions.shared

@@ -8,6 +8,7 @@ from claimlock.checks.drift.content import Setting
 from claimlock.checks.drift.model import Change, Kind
 from claimlock.checks.lock.anchors import readable, table_name
 from claimlock.checks.numerals import find_numerals
+from claimlock.core.spans import Span
 from claimlock.manuscript.model import Cell, PaperTable
 
 Grid = Sequence[Sequence[Cell]]
@@ -104,9 +105,7 @@ def _cell_changes(old: PaperTable, new: PaperTable, setting: Setting) -> Iterato
             for kind, message in _differences(
                 was, cell, setting, is_body=row >= old.header_rows and column > 0
             ):
-                spans = (
-                    c.text.span() if c.text.plain else t.span for c, t in ((was, old), (cell, new))
-                )
+                spans = _span(was, old), _span(cell, new)
                 texts = readable(was.text.plain), readable(cell.text.plain)
                 yield Change(kind, f"in the table, at {place}: {message}", *texts, *spans)
 
@@ -122,6 +121,10 @@ def _differences(
         yield "number", f'"{readable(old.text.plain)}" became "{readable(new.text.plain)}"'
     if is_body and values[1] and new.bold and not old.bold:
         yield "comparison", "the value is now in bold"
+
+
+def _span(cell: Cell, table: PaperTable) -> Span:
+    return cell.text.span() if cell.text.plain else table.span
 
 
 def _text(line: Sequence[Cell]) -> str:

@@ -6,17 +6,19 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 FUNCTION_WORDS = frozenset(
-    """a an the of in on at to for by with from into onto upon over under across among amongst between
-    within during after before through via per as and or but yet while whilst whereas although though
-    despite however is are was were be been being am has have had having do does did done doing will
-    shall it its they them their theirs this that these those we us our ours i my one ones which who
-    whom whose what how there here then also too such either up out down off against toward towards
-    along following using well even still already now itself themselves ourselves own other another
-    he she his her you your s nevertheless nonetheless furthermore additionally respectively much
-    above below behind until besides further again together namely including regarding concerning
-    notwithstanding pretty ever like quite rather really actually indeed simply basically specifically particularly especially
-    finally lastly subsequently afterwards next meanwhile likewise conversely accordingly albeit
-    importantly interestingly herein thereof whereby wherein twice""".split()
+    """a an the of in on at to for by with from into onto upon over under across among
+    amongst between within during after before through via per as and or but yet while
+    whilst whereas although though despite however is are was were be been being am has
+    have had having do does did done doing will shall it its they them their theirs this
+    that these those we us our ours i my one ones which who whom whose what how there here
+    then also too such either up out down off against toward towards along following using
+    well even still already now itself themselves ourselves own other another he she his
+    her you your s nevertheless nonetheless furthermore additionally respectively much
+    above below behind until besides further again together namely including regarding
+    concerning notwithstanding pretty ever like quite rather really actually indeed simply
+    basically specifically particularly especially finally lastly subsequently afterwards
+    next meanwhile likewise conversely accordingly albeit importantly interestingly herein
+    thereof whereby wherein twice""".split()
 )
 AUXILIARIES = frozenset("is are was were be been being has have had do does did will".split())
 PRONOUNS = frozenset("it its they them their this these those former latter".split())

@@ -1,0 +1,1 @@
+"""Edits style, sentence by sentence, in the author's own source."""
