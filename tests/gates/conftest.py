@@ -98,8 +98,9 @@ class Study:
         gates = self.document["gates"]
         return {each["id"]: each for gate in gates for each in (gate, *gate.get("sections", ()))}
 
-    def states(self):
-        return {name: gate["state"] for name, gate in self.status().items()}
+    def states(self, *names):
+        found = {name: gate["state"] for name, gate in self.status().items()}
+        return [found[name] for name in names] if names else found
 
     def unapproved(self):
         return {name: state for name, state in self.states().items() if state != "approved"}

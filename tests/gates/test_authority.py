@@ -158,7 +158,7 @@ def test_a_removed_key_cannot_backdate_and_its_past_decisions_stand(signed, keys
     signed.ok("signers", "remove", "Ana Peña", *owner)
     late = replace(content, decision=replace(content.decision, by="Ana Peña"))
     forge(signed, late, before, keys / "helper")
-    assert [signed.states()[gate] for gate in ("G1", "G4")] == ["ready", "approved"]
+    assert signed.states("G1", "G4") == ["ready", "approved"]
 
 
 def on_a_branch(study, act):
@@ -176,7 +176,7 @@ def test_between_branches_an_objection_wins(study):
     study.yes("approve", "G1")
     study.yes("approve", "G4")
     merge()
-    assert [study.states()[gate] for gate in ("G1", "G4")] == ["blocked", "approved"]
+    assert study.states("G1", "G4") == ["blocked", "approved"]
     study.ok("verify")
     study.yes("approve", "G1")
     assert study.states()["G1"] == "approved"

@@ -186,13 +186,9 @@ def test_sending_back_ends_with_a_change_and_the_others_with_a_decision(study):
     assert study.typed(["s", "say more"], "approve", "G7:results") == 1
     study.yes("reject", "G5", "--reason", "too weak")
     study.yes("escalate", "G4", "--reason", "ask the lab")
-    assert {study.states()[gate] for gate in ("G4", "G5", "G7:results")} == {"blocked"}
+    assert study.states("G4", "G5", "G7:results") == ["blocked"] * 3
     study.edit(PAPER, "89.4%", "89%")
-    assert [study.states()[gate] for gate in ("G4", "G5", "G7:results")] == [
-        "blocked",
-        "blocked",
-        "ready",
-    ]
+    assert study.states("G4", "G5", "G7:results") == ["blocked", "blocked", "ready"]
     study.yes("approve", "G5", "--edits", "rounded it")
     assert study.status()["G5"]["decision"]["action"] == "approve_with_edits"
     study.ok("log", "--format", "json")

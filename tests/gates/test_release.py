@@ -14,9 +14,11 @@ LATEX = r"""\documentclass{article}
 \usepackage{graphicx}\usepackage{house}
 \usepackage[pdfauthor={Marta Okafor}]{hyperref}
 \title{Pruning a small classifier}
+\newcommand{\ShortAuthors}{Okafor and Nyberg}
 \author{Marta Okafor\thanks{Paid by the Quillfeather Trust.} \\ University of Elsewhere \\
   \texttt{marta@example.org} \and J\"urgen Nyberg}
 \begin{document}\maketitle
+\copyright\ \ShortAuthors.
 \section{Results}
 Our model reaches 89.4\% accuracy. % Marta: check this
 Earlier work pruned large networks \cite{lind2011}.
@@ -52,7 +54,7 @@ def test_a_signed_release_is_whole_and_shows_any_tampering(signed, keys, tmp_pat
     from rocrate.rocrate import ROCrate
 
     owner = ["--key", keys / "owner"]
-    details = {"model": "local:tiny", "activity": "reword the draft", "sections": ["Results"]}
+    details = {"model": "local:tiny", "activity": "rewording the draft", "sections": ["Results"]}
     ledger.append(signed.root, ledger.Content("step", "drafted", details=details))
     signed.pass_gates(*owner)
     assert signed.run("release") == 3
@@ -72,7 +74,9 @@ def test_a_signed_release_is_whole_and_shows_any_tampering(signed, keys, tmp_pat
     fingerprint = signatures.fingerprint(signatures.public_key(keys / "owner"))
     readme = (folder / "README.md").read_text(encoding="utf-8")
     assert all(each in readme for each in ("lind2011", "read in print", fingerprint))
-    assert "local:tiny to reword the draft" in (folder / "ai-use.md").read_text(encoding="utf-8")
+    assert "local:tiny for rewording the draft" in (folder / "ai-use.md").read_text(
+        encoding="utf-8"
+    )
     signed.ok("verify", folder, "--head", head, "--signer", fingerprint)
     signed.ok("verify", shutil.make_archive("sent", "zip", tmp_path, "sent"))
     signed.ok("check", folder / "project", "--strict")

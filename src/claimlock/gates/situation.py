@@ -1,7 +1,7 @@
 """All that the criteria read: the checked paper, its register and the decisions that count."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,16 +13,20 @@ from claimlock.checks.trace import Statement, Verdict
 from claimlock.core.files import read_source
 from claimlock.core.findings import Finding, NotChecked
 from claimlock.core.project import Project
+from claimlock.core.spans import Source
 from claimlock.gates.authority import Standing
 from claimlock.gates.outline import Outline, outline_of
 from claimlock.gates.register import Claim, current_claims
 from claimlock.gates.rulings import rulings
 from claimlock.gates.sections import Sections
 from claimlock.gates.sources import name_in, source_files
-from claimlock.literature.bibliography import Bibliography, read_bibliography
+from claimlock.literature.bibitems import read_bibitems
+from claimlock.literature.bibliography import Bibliography, Entry, read_bibliography
+from claimlock.literature.bibtex import month_strings, read_bibtex
 from claimlock.literature.store import ReferenceVerdict, stored_verdicts
 from claimlock.manuscript.model import Paper
 
+_EMBEDDED = re.compile(r"(?s)\\begin\{filecontents\*?\}[^{]*\{[^}]*\.bib\}(.*?)\\end\{filecontents")
 _VENUE = re.compile(
     r"(?im)^[-*# \t]*(?:target )?(?:venue|journal|conference)"
     r"\**(?::\**[ \t]*|[ \t\r]*\n\s*)([^#\s].*)"
@@ -70,6 +74,8 @@ class Situation:
     def bibliography(self) -> Bibliography:
         """The cited entries alone, by the key as it is cited."""
         whole = read_bibliography([self.project.root / n for n in self.outline.bibliographies])
+        for entry in _typed_entries([] if self.plan else self.papers):
+            whole.entries.setdefault(entry.key, entry)
         folded = {key.lower(): entry for key, entry in whole.entries.items()}
         found = {k: whole.entries.get(k) or folded.get(k.lower()) for k in self.outline.cited}
         problems = [each for each in whole.problems if each.key in found]
@@ -121,3 +127,13 @@ class Situation:
         usual = self.project.root / "sources.bib"
         unnamed = any(paper.citations and paper.cite_keys is None for paper in self.papers)
         return named or ([usual] if unnamed and usual.is_file() else [])
+
+
+def _typed_entries(papers: Sequence[Paper]) -> Iterator[Entry]:
+    r"""Those in the manuscript itself: as `\bibitem`s, or in a .bib file that it writes."""
+    for source in (source for paper in papers for source in paper.sources):
+        found = list(read_bibitems(source)) if r"\bibitem" in source.text else []
+        for embedded in _EMBEDDED.finditer(source.text):
+            above = "\n" * source.text.count("\n", 0, embedded.start(1))
+            found += read_bibtex(Source(source.path, above + embedded[1]), month_strings())
+        yield from (each for each in found if isinstance(each, Entry))

@@ -46,7 +46,8 @@ class Content:
     decision: Decision | None = None
     changes: list[str] = field(default_factory=list)
     risks: list[str] = field(default_factory=list)
-    # Particular to the kind. A step has `model`, `activity` and `tasks`, for the AI-use statement.
+    # Particular to the kind. The AI-use statement reads a step's `model`, `activity` (as in
+    # "editing style"), `tasks` and `sections`.
     details: dict[str, Any] = field(default_factory=dict)
 
 

@@ -16,6 +16,7 @@ from claimlock.core.project import LOCK, SETTINGS
 from claimlock.gates.decider import Decider, enter, require_right
 from claimlock.gates.next_step import next_step
 from claimlock.gates.proposals import Refused, iteration
+from claimlock.gates.register.export import register_json
 from claimlock.gates.release import anonymity, bundle, crate, pages
 from claimlock.gates.release.blinding import blinded
 from claimlock.gates.release.identities import find_identities
@@ -62,6 +63,10 @@ def prepare(status: Status, *, anonymous: bool = False, results: bool = True) ->
         if (lock := now.project.root / LOCK).is_file() and not lock.is_symlink():
             own[LOCK] = read_bytes(lock, limits.DOCUMENT_BYTES)
         files = {bundle.PROJECT + name: data for name, data in own.items()}
+        register = register_json(now.claims)
+        for claim, listed in zip(now.claims, register["claims"], strict=True):
+            listed["file"] = bundle.PROJECT + now.name(claim.span.source.path)
+        files["claims.json"] = bundle.as_json(register)
     files |= {pdf.name: pdf.data for pdf in pdfs}
     files |= {
         "README.md": pages.readme(record).encode(errors="replace"),

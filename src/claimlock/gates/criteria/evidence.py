@@ -13,6 +13,8 @@ from claimlock.gates.situation import Situation
 @criterion("G4")
 def readable_inputs(now: Situation) -> Iterator[Blocker]:
     for skipped in now.not_checked:
+        if "refs verify" in skipped.help:
+            continue  # G2 names each of those sources
         if skipped.file is None:
             unbacked = [n.numeral.written for n in now.numbers if n.status != "exempt"]
             help = "put the results in results/, or set `evidence` in claimlock.toml"

@@ -19,7 +19,11 @@ _FIGURES = ("stale-artifact", "missing-figure")
 _COMPARISONS = ("reversed-comparison", "false-superlative", "false-significance", "misplaced-bold")
 _PLACEHOLDERS = ("placeholder",)
 _CITATIONS = ("unknown-citation",)
-_REFERENCES = ("miscited-reference", "retracted-reference", "reference-not-found")  # G2 has its own
+_REFERENCES = (
+    "miscited-reference",
+    "retracted-reference",
+    "nonexistent-reference",
+)  # G2 has its own
 _SORTED = (*_NUMBERS, *_FIGURES, *_COMPARISONS, *_PLACEHOLDERS, *_CITATIONS, *_REFERENCES)
 
 

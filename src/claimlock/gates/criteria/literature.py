@@ -7,6 +7,7 @@ from claimlock.gates.criteria.awaiting import awaiting
 from claimlock.gates.items import source_item
 from claimlock.gates.model import Blocker, Unchecked
 from claimlock.gates.situation import Situation
+from claimlock.literature.model import FREE_TEXT
 
 _NEED_A_VENUE = ("article", "inproceedings", "incollection", "conference")
 _UNDATED = ("online", "misc", "software", "electronic", "www", "dataset", "manual")
@@ -19,7 +20,8 @@ def verified_sources(now: Situation) -> Iterator[Blocker]:
         status = verdict.status if verdict else "not_checked"
         if status == "not_checked" and (verdict or _is_listed(now, key)):
             entry = now.bibliography.entries.get(key)
-            where = "sources.bib" if now.plan else now.name(entry.file) if entry else now.mains[0]
+            embedded = entry and entry.file.suffix == ".tex" and entry.kind != FREE_TEXT
+            where = now.name(entry.file) if entry and not embedded else "FILE.bib"
             help = f"run `claimlock refs verify {where}` with a network or an index"
             message = f"`{key}` has not been verified"
             yield Blocker(
@@ -55,6 +57,8 @@ def _is_listed(now: Situation, key: str) -> bool:
 @criterion("G2", "G8")
 def complete_references(now: Situation) -> Iterator[Blocker]:
     for key, entry in now.bibliography.entries.items():
+        if entry.kind == FREE_TEXT:
+            continue  # its fields are guesses, and a wrong guess is no fault of the entry
         online = entry.kind in _UNDATED and entry.text("url", "howpublished", "doi", "note")
         present = {
             "title": entry.title,

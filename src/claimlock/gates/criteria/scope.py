@@ -11,7 +11,7 @@ from claimlock.gates.model import Blocker
 from claimlock.gates.situation import Situation
 
 _WORD = re.compile(r"(?<![\w./_^-])[A-Z][A-Za-z]{2,}(?:-?\d+)?(?![\w/_^]|\.\w)")
-_COINED = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}|\d")
+_COINED = re.compile(r"[a-z][A-Z]|\d")
 
 
 @criterion("G1")

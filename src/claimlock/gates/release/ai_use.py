@@ -28,7 +28,7 @@ def model_use(ledger: Ledger, project: Project) -> list[dict[str, Any]]:
             owned |= {(model, task) for task in _texts(details.get("tasks"))}
     for model, task in _answered(project):
         if (model, task) not in owned:
-            note(model, f'answer "{task.partition(":")[0]}" tasks')
+            note(model, f'answering "{task}" tasks')
     return [
         {"model": model} | {name: list(values) for name, values in use.items()}
         for model, use in uses.items()
@@ -48,7 +48,7 @@ def _answered(project: Project) -> Iterator[tuple[str, str]]:
 
 def statements(models: Sequence[Mapping[str, Any]], has_risks: bool) -> dict[str, tuple[str, str]]:
     """For each kind of venue, where its statement goes and what it says."""
-    used = "; and ".join(f"{_name(use)} to {_listing(use['activities'])}" for use in models)
+    used = "; and ".join(f"{_name(use)} for {_listing(use['activities'])}" for use in models)
     sections = list(dict.fromkeys(name for use in models for name in use["sections"]))
     where = f" This affected the following sections: {', '.join(sections)}." if sections else ""
     excepted = ", and the authors accepted what it could not confirm" if has_risks else ""

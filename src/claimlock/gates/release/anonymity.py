@@ -127,6 +127,8 @@ def inspect(pdf: Pdf, identities: Identities) -> Iterator[str]:
         )
     if found := identities.pattern.search(references):
         yield f"the reference list names {' '.join(found[0].split())}: cite it in the third person"
+    if not identities.has_authors:
+        yield "no author's name was found in the manuscript: if it has any, set `release.hide`"
     surnames = dict.fromkeys(name.split()[-1] for name in identities.names)
     if left := [name for name in surnames if re.search(rf"\b{re.escape(name)}\b", body)]:
         yield f"the text has the surnames {', '.join(left)}: see that they give nobody away"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from claimlock.core.files import decode
 from claimlock.core.spans import Source
-from claimlock.gates.release.identities import HIDDEN, Identities
+from claimlock.gates.release.identities import BYLINE_MACRO, HIDDEN, Identities, group_end
 from claimlock.gates.situation import Situation
 
 THANKS = (
@@ -81,6 +81,8 @@ def _markdown(text: str) -> str:
 def _latex(text: str) -> str:
     text = re.sub(r"(\\(?:url|href)\{[^{}]*\}|\\.)|%.*", lambda found: found[1] or "%", text)
     text = _TEX_SECTION.sub("", text)
+    for macro in reversed(list(BYLINE_MACRO.finditer(text))):
+        text = f"{text[: macro.end()]}{{{HIDDEN}}}{text[group_end(text, macro.end()) :]}"
     out, at, named = [], 0, False
     while found := _BYLINE.search(text, at):
         out.append(text[at : found.start()])
@@ -89,14 +91,5 @@ def _latex(text: str) -> str:
             named = True
         at = found.end()
         while text.startswith("{", at):
-            at = _group_end(text, at)
+            at = group_end(text, at)
     return "".join([*out, text[at:]])
-
-
-def _group_end(text: str, start: int) -> int:
-    depth = 0
-    for mark in re.compile(r"\\.|[{}]", re.DOTALL).finditer(text, start):
-        depth += {"{": 1, "}": -1}.get(mark[0], 0)
-        if depth == 0:
-            return mark.end()
-    return len(text)

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 
 from claimlock.gates.decider import git_setting
 from claimlock.gates.situation import Situation
+from claimlock.literature.names import decode_latex
 from claimlock.manuscript.model import Paper, Passage
 
 HIDDEN = "Anonymous"
@@ -15,6 +17,9 @@ EMAIL = re.compile(r"[\w.+-]+@[A-Za-z][\w-]*(?:\.[A-Za-z]{2,})+")
 _INSTITUTION = re.compile(
     r"(?i)\b(?:univ\w*|institut\w*|depart\w*|school|college|facult[yéa]\w* of|laborator\w*|labs?"
     r"|cent(?:er|re|ro)|hospital|academy|inc|ltd|gmbh|orcid|correspond\w*)\b"
+)
+BYLINE_MACRO = re.compile(
+    r"\\(?:(?:re)?newcommand\*?|def)\s*\{?\\\w*(?i:author|affil|orcid|email)\w*\}?\s*(?=\{)"
 )
 _PARTICLES = "van von de der den di da del la le bin al".split()
 
@@ -26,6 +31,7 @@ class Identities:
     names: tuple[str, ...]
     terms: tuple[str, ...]  # from the settings, and this machine's paths
     bylines: tuple[Passage, ...]  # title-page text that names people or places
+    has_authors: bool  # the manuscript itself gave a name
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -44,13 +50,18 @@ def find_identities(now: Situation) -> Identities:
     names += [person.name for change in standing.changes for person in change.policy.people]
     owners: list[object] = project.setting("owners", [])
     names += [*map(str, owners), git_setting(project, "user.name")]
-    bylines = []
+    bylines, known = [], len(names)
     for paper in now.papers:
-        for passage in filter(_is_byline, paper.passages):
-            found = list(_people(passage.text.plain, paper))
+        typed = (line for source in paper.sources for line in _typed_bylines(source.text))
+        names += [name for line in typed for name in _people(line, paper)]
+        # A list of names is split into sentences at each initial.
+        for _, group in groupby(filter(_is_byline, paper.passages), lambda each: each.paragraph):
+            passages = list(group)
+            plain = "".join(re.sub(r"(?<!\b\w\.)$", ";", p.text.plain) + " " for p in passages)
+            found = [name for part in plain.split(";") for name in _people(part, paper)]
             names += found
-            if found or _INSTITUTION.search(passage.text.plain) or "@" in passage.text.plain:
-                bylines.append(passage)
+            if found or _INSTITUTION.search(plain) or "@" in plain:
+                bylines += passages
     hidden: list[object] = project.setting("release.hide", [])
     places = {project.root, project.root.resolve(), Path.home()}
     terms = [*map(str, hidden), *(str(each) for each in places if len(each.parts) > 2)]
@@ -58,6 +69,7 @@ def find_identities(now: Situation) -> Identities:
         tuple(dict.fromkeys(name for name in names if len(name.split()) > 1)),
         tuple(term for term in terms if term.strip()),
         tuple(bylines),
+        len(names) > known,
     )
 
 
@@ -66,8 +78,26 @@ def _is_byline(passage: Passage) -> bool:
         return False
     span = passage.text.span()
     before = span.source.text[max(span.start - 600, 0) : span.start + 12].lower()
-    fields = re.findall(r"key ?words?|index terms|title|author|affil|address|institute", before)
-    return not fields or not re.match("key|index|title", fields[-1])
+    fields = re.findall(r"key ?words?|index terms|author|affil|address|institute|\n\s*\n", before)
+    return not fields or not re.match("key|index", fields[-1])
+
+
+def _typed_bylines(text: str) -> Iterator[str]:
+    """Each line of what LaTeX gives as the authors, since a template may print it anywhere."""
+    for found in (*BYLINE_MACRO.finditer(text), *re.finditer(r"\\author\s*(?=\{)", text)):
+        body = text[found.end() : group_end(text, found.end())]
+        body = re.sub(r"%.*|\$[^$]*\$|\\(?:thanks|inst|textsuperscript)\{[^{}]*\}", ",", body)
+        for author in re.split(r"(?i)\\and\b", body):
+            yield " ".join(decode_latex(author.split("\\\\")[0].replace("~", " ")).split())
+
+
+def group_end(text: str, start: int) -> int:
+    depth = 0
+    for mark in re.compile(r"\\.|[{}]", re.DOTALL).finditer(text, start):
+        depth += {"{": 1, "}": -1}.get(mark[0], 0)
+        if depth == 0:
+            return mark.end()
+    return len(text)
 
 
 def _people(plain: str, paper: Paper) -> Iterator[str]:
