@@ -35,6 +35,8 @@ STYLES = {
         Queueing Syst. 1994;3:1-9.""",
     "lncs": r"""Okafor, C., Peña, A.M.: A primer on deep queues and stacks. Queueing Systems
         \textbf{3}(1), 1--9 (1994)""",
+    "acs": r"""Okafor, C.; Peña, A.M. A primer on ``deep queues'' and stacks. \textit{Queueing
+        Systems} \textbf{1994}, \textit{3}, 1--9. \href{https://doi.org/10.1000/q}{link}.""",
     "physics": r"C. Okafor and A. Peña, Queueing Syst. \textbf{3}, 1 (1994), doi:10.1000/q.",
 }
 

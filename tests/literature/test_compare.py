@@ -47,7 +47,6 @@ def verdict(records=(RECORD,), kind="inproceedings", known=None, **fields):
         {"author": "Mikael Nyberg and others"},
         {"author": "Mikael Nyberg et al."},
         {"title": "{U}nstable pruning of deep-queues under load."},
-        {"title": TITLE + ": A First Look"},
         {"booktitle": "Proc. Int. Conf. Mach. Learn."},
         {"year": "", "date": "2021-07-18"},
     ],
@@ -93,6 +92,7 @@ def test_a_preprint_entered_as_a_conference_paper():
     assert (found.status, found.problems[0].field) == ("miscited", "venue")
     assert verdict([PREPRINT], known={"unanswered": ("down",)}).status == "not_checked"
     assert verdict([PREPRINT, RECORD]).status == "verified"
+    assert verdict([replace(PREPRINT, doi="10.48550/arXiv.2101.00001")]).status == "miscited"
     for remark, status in [("Accepted at ICML2021", "verified"), ("Submitted to ICML", "miscited")]:
         assert verdict([replace(PREPRINT, other_venues=(remark,))]).status == status
 
@@ -112,6 +112,14 @@ def test_a_later_journal_version_is_not_accused_by_the_conference_paper():
 def test_another_edition_of_a_book_is_not_accused():
     book = replace(RECORD, kind="book", venue="")
     assert verdict([book], kind="book", booktitle="", year="2009").status == "not_checked"
+    assert verdict([book], kind="book", booktitle="", author="M. Nyberg").status == "miscited"
+
+
+def test_a_subtitle_may_be_left_out_but_not_made_up():
+    longer = TITLE + ": A First Look"
+    assert verdict([replace(RECORD, title=longer)]).status == "verified"
+    assert verdict(title=longer).status == "not_checked"
+    assert verdict([WITH_DOI], title=longer, doi="10.1000/q").status == "verified"
 
 
 def test_a_doi_must_be_confirmed():

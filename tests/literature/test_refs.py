@@ -180,7 +180,7 @@ def test_no_fix_turns_an_entry_into_another_work(verify, listed):
 
 
 def test_an_export_gets_a_diff_and_is_not_rewritten(run, index):
-    ris = "TY  - JOUR\nTI  - A Primer on Queues\nAU  - Okafor, C.\nPY  - 1999\nER  - \n"
+    ris = "TY  - JOUR\nTI\xa0\xa0– A Primer on Queues\nAU  - Okafor, C.\nPY  - 1999\nER  - \n"
     Path("refs.ris").write_text(ris)
     code, text = run("refs", "verify", "refs.ris", *index, "--fix")
     assert (code, Path("refs.ris").read_text()) == (1, ris)
@@ -287,6 +287,18 @@ def test_an_outage_does_not_erase_a_stored_retraction(
     monkeypatch.setenv("CLAIMLOCK_CACHE", str(tmp_path / "empty"))
     assert verify("")[1]["status"] == "retracted"
     assert check()[0] == ["retracted-reference"]
+
+
+def test_an_edit_is_judged_against_the_index_afresh(check, verify, tmp_path):
+    preprint = ENTRY.replace("Queueing Syst.", "arXiv preprint arXiv:2101.00001")
+    (tmp_path / "library.bib").write_text(preprint)
+    build_index(tmp_path / "index", [tmp_path / "library.bib"])
+    index = "--index", tmp_path / "index", "--offline"
+    assert verify(preprint, *index)[1]["status"] == "verified"
+    Path("refs.bib").write_text(ENTRY)
+    assert check()[0] == []
+    assert verify("", *index)[1]["status"] == "miscited"
+    assert check()[0] == ["miscited-reference"]
 
 
 def test_check_reads_a_thebibliography(run, verify, index):

@@ -15,7 +15,15 @@ _COMMENT = re.compile(r"(?<!\\)%[^\r\n]*")
 _ITEM = re.compile(r"\\bibitem\s*(?:\[(?:[^\]]|\](?!\s*\{)){0,2000}\])?\s*\{([^{}]+)\}")
 _END = re.compile(r"\\end\s*\{thebibliography\}")
 _TAG = re.compile(r"\\bibinfo\s*\{(\w+)\}\s*(?=\{)")
-_QUOTED = re.compile(r"(?:``|“|(?<!\\)\"|\\enquote\{)(.{8,1000}?)[,.]?(?:''|”|(?<!\\)\"|[,.]\})")
+# A whole title in quotation marks, and not a quoted word within one: punctuation sets it apart.
+_QUOTED = re.compile(
+    r"(?<=[,.:)}] )(?:``|“|\"|\\enquote\{)(.{8,1000}?)(?:[,.?!](?:''|”|\"|\})|(?:''|”|\")[,.])"
+)
+_INVERTED = r"[^\d,;:.]+, (?:[^\W\d]\.-?)+"
+_NAMES_THEN_TITLE = re.compile(
+    rf"((?:{_INVERTED}; )*(?:{_INVERTED}|et al\.)|(?:[^.,]+ [A-Z]{{1,3}}, )*"
+    r"(?:[^.,]+ [A-Z]{1,3}|et al)(?=\.))\.? (?![A-Z]\.|and |\\?&)(.+)"
+)
 _LINK = re.compile(r"\\(?:url|doi|eprint|href)\s*\{[^{}]*\}|https?://\S+|(?i:doi|arxiv):\s*\S+")
 _YEAR = re.compile(r"(?<![\w.:/–-])((?:1[6-9]|20)\d\d)[a-z]?(?![\w–]|-|\.\d)")
 _STYLE = re.compile(r"\\(?:emph|text(?:it|bf|sc)|em|it|bf|sc|natexlab|penalty0)(?![a-zA-Z])\s*")
@@ -42,7 +50,7 @@ def read_bibitems(source: Source) -> Iterator[Entry | Problem]:
 
 
 def _fields(body: str) -> tuple[str, dict[str, str]]:
-    links = {"doi": find_doi(re.sub(r"(?<=\w)\}", " ", body)), "eprint": find_arxiv(body)}
+    links = {"doi": find_doi(re.sub(r"(?<!_)\}", " ", body)), "eprint": find_arxiv(body)}
     if _TAG.search(body):
         fields = _tagged(body)
         is_marked = True
@@ -102,7 +110,7 @@ def _parts(text: str) -> tuple[str, str, str, bool]:
         return untitled[1], "", untitled[2], False
     elif dated and len(_SENTENCE_END.split(dated[1])) <= 2:
         names, rest = dated.groups()
-    elif listed := re.match(r"((?:[^.,]+ [A-Z]{1,3}, )*(?:[^.,]+ [A-Z]{1,3}|et al))\. (.+)", text):
+    elif listed := _NAMES_THEN_TITLE.match(text):
         names, rest = listed.groups()
     else:
         names, rest, *_ = [*_SENTENCE_END.split(text, maxsplit=1), ""]

@@ -38,7 +38,7 @@ _AS_LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 )
-_RIS_LINE = re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?: (.*))?$")
+_RIS_LINE = re.compile(r"([A-Z][A-Z0-9])\s{1,2}[-–](?:\s(.*))?$")
 
 
 def read_csl(source: Source) -> Iterator[Entry | Problem]:

@@ -1,5 +1,6 @@
 """Turns BibTeX's markup and lists of names into plain text."""
 
+import logging
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -30,7 +31,9 @@ class Name:
 
 def decode_latex(value: str) -> str:
     # Entries copied from web pages keep their &amp; and &apos;.
-    value = re.sub(r"\\?(&(?:amp|apos|quot|lt|gt|#\d+);)", lambda found: unescape(found[1]), value)
+    value = re.sub(
+        r"\\?(&(?:amp|apos|quot|lt|gt|nbsp|#\d+);)", lambda found: unescape(found[1]), value
+    )
     if "\\" in value or "$" in value:
         # In a field, unlike a document, a bare % or & is nearly always meant as text.
         value = re.sub(r"(?<!\\)[%&#]", r"\\\g<0>", re.sub(r"\\href\s*\{[^{}]*\}", "", value))
@@ -63,8 +66,8 @@ def with_braced_accents(names: str) -> str:
 def _name(written: str) -> Name:
     from bibtexparser.middlewares.names import parse_single_name_into_parts
 
-    if re.search(r"\bfamily\s*=", written):  # biblatex's extended form
-        named = dict(re.findall(r"([\w-]+)\s*=\s*((?:\{[^}]*\}|[^,])*)", written))
+    named = dict(re.findall(r"([\w-]+)\s*=\s*((?:\{[^}]*\}|[^,])*)", written))
+    if "family" in named:  # biblatex's extended form
         family = f"{named.get('prefix', '')} {named['family']}"
         return Name(*map(decode_latex, (family, named.get("given", ""), named.get("suffix", ""))))
     parts = parse_single_name_into_parts(with_braced_accents(written), strict=False)
@@ -77,6 +80,7 @@ def _name(written: str) -> Name:
 def _decoder() -> Any:
     from pylatexenc import latex2text  # type: ignore[import-untyped, unused-ignore]
 
+    logging.getLogger("pylatexenc.latex2text").setLevel(logging.ERROR)  # it warns of its own gaps
     context = latex2text.get_default_latex_context_db()
     logos = [latex2text.MacroTextSpec(name, name) for name in ("TeX", "LaTeX", "BibTeX")]
     # Left to itself, the library drops a box together with the text in it.

@@ -16,7 +16,7 @@ from claimlock.literature.records import Record, Update
 from claimlock.literature.services.replies import person, plain
 
 _DOI = "originalpaperdoi"
-_NEEDED = {_DOI: "OriginalPaperDOI", "retractionnature": "RetractionNature"}
+_NEEDED = {_DOI: "OriginalPaperDOI", "retractionnature": "RetractionNature", "title": "Title"}
 _HEADER = re.compile(r"original[ _-]*paper[ _-]*doi", re.IGNORECASE)
 _NATURES = ("retraction", "correction", "expression of concern", "reinstatement")
 _AGAIN = "download the file again from Crossref"
@@ -35,7 +35,7 @@ class Retractions:
         works: dict[str, list[Row]] = {}
         for name in _names(title, ids.doi, ids.pmid):
             for row in self.rows.get(name, ()):
-                works.setdefault(find_doi(row[_DOI]) or row.get("title", ""), []).append(row)
+                works.setdefault(find_doi(row[_DOI]) or row["title"], []).append(row)
         return [
             replace(_record(rows[0]), id=name, updates=tuple(dict.fromkeys(map(_update, rows))))
             for name, rows in works.items()
@@ -45,7 +45,7 @@ class Retractions:
 def read_retractions(path: Path) -> Retractions:
     found = Retractions()
     for row in _rows(path):
-        for name in _names(row.get("title", ""), find_doi(row[_DOI]), _pmid(row)):
+        for name in _names(row["title"], find_doi(row[_DOI]), _pmid(row)):
             found.rows.setdefault(name, []).append(row)
     if not found.rows:
         raise InputError("the file lists no retraction", file=path, help=_AGAIN)
@@ -113,7 +113,7 @@ def _record(row: Row) -> Record:
     year = _year(row.get("originalpaperdate", ""))
     return Record(
         RETRACTION_WATCH,
-        title=plain(row.get("title")),
+        title=plain(row["title"]),
         authors=tuple(person(name) for name in row.get("author", "").split(";") if name.strip()),
         year=int(year) if year else None,
         venue=plain(row.get("journal")),

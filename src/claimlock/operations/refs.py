@@ -139,22 +139,34 @@ def completed(
         dossier = found[key]
         if key in stored:
             known = relevant(work, stored[key].about(work))
-            if watch:
-                others = (record for record in known.records if record.source != RETRACTION_WATCH)
-                known = replace(known, records=tuple(others))
-            if is_online and not dossier.unanswered:
-                known = Dossier(tuple(r for r in known.records if r.source == RETRACTION_WATCH))
-            elif is_online and known.searched:
-                dossier = replace(dossier, unanswered=())
-            elif is_online or not (known.records or known.unregistered or known.searched):
-                known = replace(known, unanswered=())
-            dossier = merged(dossier, known)
+            dossier = _with_stored(dossier, known, is_online=is_online, has_list=bool(watch))
         if watch:
             names = [(work.title, work.ids), *((r.title, record_ids(r)) for r in dossier.records)]
             listed = tuple(record for title, ids in names for record in watch.about(title, ids))
             dossier = merged(relevant(work, Dossier(listed)), dossier)
         dossiers[key] = dossier
     return dossiers
+
+
+def _with_stored(found: Dossier, known: Dossier, *, is_online: bool, has_list: bool) -> Dossier:
+    """A source that has just answered replaces what it said before; a silent one does not."""
+    is_complete = is_online and not found.unanswered
+    fresh = {record.source for record in found.records}
+    kept = tuple(
+        record
+        for record in known.records
+        if (
+            not has_list
+            if record.source == RETRACTION_WATCH
+            else not (is_complete or (record.source == "index" and "index" in fresh))
+        )
+    )
+    if is_complete:
+        return merged(found, Dossier(kept))
+    if known.searched:
+        found = replace(found, unanswered=())
+    still_unknown = known.unanswered if not is_online and (kept or known.unregistered) else ()
+    return merged(found, replace(known, records=kept, unanswered=still_unknown))
 
 
 def store(project: Project, works: Mapping[str, Cited], dossiers: Mapping[str, Dossier]) -> None:

@@ -120,7 +120,11 @@ def _find(work: str, author: str, year: int | None, sources: Sources) -> tuple[R
     record = _only_work(work, author, year, found, sources)
     known = Identifiers(record_ids(record).doi if record.kind != "preprint" else "")
     sources.resolve([known])
-    return record, merged(sources.by_identifiers(known), found)
+    registered = sources.by_identifiers(known)
+    if record.source in AGGREGATORS:
+        alike = (r for r in registered.records if titles.likeness(work, r) >= titles.RELATED)
+        record = next(alike, record)
+    return record, merged(registered, found)
 
 
 def _only_work(

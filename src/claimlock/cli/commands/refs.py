@@ -10,7 +10,7 @@ import typer
 from claimlock.cli.terminal import clean, say
 from claimlock.core.files import shown
 
-app = typer.Typer(help="Verify references, and add them from their records.", no_args_is_help=True)
+app = typer.Typer(help="Verify references, and add them from their records.")
 
 
 class Format(StrEnum):

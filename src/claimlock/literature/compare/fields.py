@@ -1,7 +1,7 @@
 """One entry against one record: what agrees, what differs, and what cannot be told."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from claimlock.literature.compare import people, titles, venues
 from claimlock.literature.compare.words import is_latin, squeezed
@@ -13,7 +13,7 @@ from claimlock.literature.verdicts import Discrepancy
 
 # These take a work's year from whichever of its versions came first.
 AGGREGATORS = ("openalex", "semanticscholar")
-_PAPERS = ("article", "inproceedings", "conference")
+PAPERS = ("article", "inproceedings", "conference")
 _YEARS_IN_REVIEW = 3
 
 
@@ -34,7 +34,7 @@ class Cited:
     @property
     def is_paper(self) -> bool:
         """Unlike a book, thesis, program or web page, it would be in the services."""
-        return self.is_preprint or (self.kind in _PAPERS and bool(self.venue))
+        return self.is_preprint or (self.kind in PAPERS and bool(self.venue))
 
 
 def cited(entry: Entry) -> Cited:
@@ -82,6 +82,8 @@ class Comparison:
 
 def compare(work: Cited, record: Record) -> Comparison:
     """Everything but the identifiers, which take more than one record to judge."""
+    if venues.is_preprint_server(record.venue):
+        record = replace(record, kind="preprint")
     theirs = record_ids(record).given()
     is_quoted = len(key := squeezed(record.title)) > 20 and key in squeezed(work.text)
     result = Comparison(
@@ -103,8 +105,13 @@ def _title(work: Cited, record: Record, result: Comparison) -> None:
     elif not record.title or is_latin(work.title) != is_latin(record.title):
         result.doubts.append("the record has no title in the entry's script")
     elif titles.differs_by_subtitle(work.title, record):
+        # Authors leave subtitles out, and so do publishers when they register a DOI.
+        is_shortened = len(work.title) < len(record.title)
+        is_fine = is_shortened or (record.source != "index" and "doi" in result.shared_ids)
         result.agreed.add("title")
-        result.notes.append(f"the record's title is “{record.title}”")
+        (result.notes if is_fine else result.doubts).append(
+            f"the record's title is “{record.title}”"
+        )
     else:
         result.differ("title", titles.changed_words(work.title, record))
 
@@ -129,7 +136,7 @@ def _authors(work: Cited, record: Record, result: Comparison) -> None:
 
 
 def _venue(work: Cited, record: Record, result: Comparison) -> None:
-    is_preprint = record.kind == "preprint" or venues.is_preprint_server(record.venue)
+    is_preprint = record.kind == "preprint"
     names = [name for name in (record.venue, *record.other_venues) if name]
     if work.is_preprint:
         if is_preprint or result.shared_ids or any(map(venues.is_preprint_server, names)):
@@ -137,7 +144,7 @@ def _venue(work: Cited, record: Record, result: Comparison) -> None:
         else:
             result.doubts.append(f"only a published version was found, in {record.venue}")
     elif not work.venue:
-        if work.kind in _PAPERS:
+        if work.kind in PAPERS:
             result.notes.append("the entry names no venue")
     elif is_preprint:
         _claimed_for_preprint(work, record, result)
@@ -160,7 +167,7 @@ def _claimed_for_preprint(work: Cited, record: Record, result: Comparison) -> No
     if any(venues.mentions(remark, work.venue) for remark in remarks):
         result.agreed.add("venue")
         result.notes.append("the venue is as the authors state it on the preprint")
-    elif record.doi and record.arxiv:
+    elif registered_doi(record.doi) and record.arxiv:
         result.doubts.append(f"the published version, {record.doi}, could not be compared")
     else:
         server = f" ({record.venue})" if record.venue else ""

@@ -8,7 +8,14 @@ import re
 from dataclasses import replace
 
 from claimlock.literature.compare import titles, venues
-from claimlock.literature.compare.fields import AGGREGATORS, Cited, Comparison, compare, record_ids
+from claimlock.literature.compare.fields import (
+    AGGREGATORS,
+    PAPERS,
+    Cited,
+    Comparison,
+    compare,
+    record_ids,
+)
 from claimlock.literature.compare.words import words
 from claimlock.literature.records import Record
 from claimlock.literature.verdicts import Discrepancy, Dossier, ReferenceVerdict, Status
@@ -77,7 +84,9 @@ def _other_explanation(work: Cited, each: Comparison, dossier: Dossier) -> str:
         return ""
     if record.kind != "preprint" and work.is_preprint:
         return "the preprint may differ from the published version" if each.authors.places else ""
-    if not work.is_paper and work.kind not in ("article", "inproceedings"):
+    # A book has editions and reviews, and a thesis or report may share its title with a paper.
+    is_other_form = each.differs("year") or record.kind in PAPERS
+    if is_other_form and not work.is_preprint and work.kind not in PAPERS:
         return "the record may be of another edition or version"
     if dossier.searched:
         return ""
