@@ -34,7 +34,8 @@ def last_day(text: str) -> date | None:
 
 
 def appeared_by(entry: Entry) -> date | None:
-    if day := last_day(entry.fields.get("date", "")):
+    """`appeared` is a field of our own: a work may be out before the date that it is cited by."""
+    if day := last_day(entry.fields.get("appeared") or entry.fields.get("date", "")):
         return day
     month = entry.fields.get("month", "").lower()
     if month[:3] in _MONTHS:

@@ -78,20 +78,22 @@ def _tidy(text: str) -> str:
 
 
 def _largest_print(page: Any) -> str:
-    """The first run of several words in the tallest upright letters."""
+    """The first run of several words in the largest upright print."""
     from pypdfium2 import raw
 
     runs: list[tuple[int, list[str]]] = []
+    matrix = raw.FS_MATRIX()
     for index in range(min(page.count_chars(), _TITLE_WITHIN)):
         character = page.get_text_range(index, 1)
         if character.isalnum():
-            _, bottom, _, top = page.get_charbox(index, loose=True)
-            upright = abs(raw.FPDFText_GetCharAngle(page.raw, index)) < 0.1
-            size = round(top - bottom) if upright else 0
-            if not runs or abs(size - runs[-1][0]) > 0.23 * max(size, runs[-1][0]):
+            raw.FPDFText_GetMatrix(page.raw, index, matrix)  # `d` is 0 for a stamp in the margin
+            size = round(abs(raw.FPDFText_GetFontSize(page.raw, index) * matrix.d))
+            # Within a word, a change of size is only small capitals.
+            in_word = bool(runs) and not runs[-1][1][-1].isspace()
+            if not runs or (size != runs[-1][0] and not in_word):
                 runs.append((size, []))
         if runs:
-            runs[-1][1].append(character)
+            runs[-1][1].append(character or " ")
     texts = [(size, "".join(letters)) for size, letters in runs]
     several = [(size, text) for size, text in texts if 1 < len(text.split()) <= 40]
     return max(several, key=lambda run: run[0], default=(0, ""))[1]

@@ -14,9 +14,13 @@ from claimlock.checks.tracer.run import trace_paper
 from claimlock.core.findings import NotChecked
 from claimlock.core.project import Project
 from claimlock.evidence.read import read_evidence
+from claimlock.literature.bibliography import read_bibliography
 from claimlock.literature.encoders import embedder, entailer
+from claimlock.literature.index.works import record_of
+from claimlock.literature.records import Record
 from claimlock.literature.search.scope import cutoff_of, own_bibliographies
 from claimlock.literature.services.web import Web
+from claimlock.literature.store import stored_records
 from claimlock.manuscript.read import read_paper
 from claimlock.operations.inputs import find_inputs
 from claimlock.tasks import NONE, open_runner
@@ -57,6 +61,11 @@ def support(
         advisers.append(model_adviser(runner))
     embed = embedder() if embeddings else None
     evidence = read_evidence(inputs.evidence, root)  # so that own results are told from cited ones
+    own, stored = read_bibliography(own_bibliographies(project)).entries, stored_records(project)
+
+    def known(key: str) -> list[Record]:
+        return [*([record_of(own[key])] if key in own else []), *stored.get(key, ())]
+
     result, ties = Support(), list[Tie]()
     with Web(project) as web:
         for path in inputs.manuscripts:
@@ -65,7 +74,7 @@ def support(
             text_of = source_reader(
                 paper,
                 sources or sources_folder(paper),
-                own_bibliographies(project),
+                known,
                 web if online else None,
                 cutoff_of(project),
             )

@@ -24,6 +24,7 @@ _CLAUSE = re.compile(r";|,? (?:whereas|while|but|and|versus|vs\.|compared (?:to|
 _ABOUT = re.compile(r"(?i)(?:\b(?:about|around|approximately|roughly|some|circa) |[~≈∼] ?)$")
 _ABOVE = re.compile(r"(?i)(?:\b(?:over|above|more than|at least|exceed\w*) |[>≥] ?)$")
 _BELOW = re.compile(r"(?i)(?:\b(?:nearly|almost|under|below|(?:less|fewer) than) |[<≤] ?)$")
+_FITTING = 5
 _LOOSELY = 0.1
 _BOUNDED = 0.25
 
@@ -43,8 +44,6 @@ def _is_attributed(verdict: Verdict) -> bool:
 
 
 def _judge(numeral: Numeral, keys: tuple[str, ...], text_of: TextOf) -> Attribution:
-    from claimlock.literature.search.passages import best_excerpts
-
     start, end = _clause(numeral)
     own = cited_in(numeral.text, start, end) or keys
     made = partial(Attribution, "number", numeral.span, numeral.written, own)
@@ -52,20 +51,26 @@ def _judge(numeral: Numeral, keys: tuple[str, ...], text_of: TextOf) -> Attribut
     having = {key: _having(numeral, text_of(key)) for key in keys}
     for key in own:
         # A long paper has nearly any small number somewhere, so the words around it must fit.
-        for excerpt in best_excerpts(words, having[key], 1):
+        for excerpt in (each for each in _fitting(words, text_of(key)) if each in having[key]):
             return made("found", "", key, excerpt)
     for key in (key for key in (*own, *keys) if having[key]):
-        where = "a passage that shares no word with the sentence"
+        where = "a passage that seems to be about something else"
         reason = (
             f"it is only in {where if key in own else f'{key}, which is cited for something else'}"
         )
         return made("not_checked", reason, key, having[key][0])
     if reason := unread(keys, text_of):
         return made("not_checked", reason)
-    nearest = best_excerpts(words, [e for e in text_of(own[0]).excerpts if _values(e.text)], 1)
+    nearest = _fitting(words, text_of(own[0]))
     return made(
         "missing", "no number in the source rounds to it", own[0], next(iter(nearest), None)
     )
+
+
+def _fitting(words: str, source: "SourceText") -> "list[Excerpt]":
+    from claimlock.literature.search.passages import best_excerpts
+
+    return best_excerpts(words, [each for each in source.excerpts if _values(each.text)], _FITTING)
 
 
 def _clause(numeral: Numeral) -> tuple[int, int]:
@@ -107,9 +112,11 @@ def _agrees(ours: Numeral, theirs: Numeral) -> bool:
     if not is_percent[0] and not ours.unit and wanted < 1 < value:
         values.append(value / 100)
     if ours.unit and theirs.unit:
-        if ours.unit.dimension != theirs.unit.dimension:
+        symbols = {unit.symbol.partition("/")[0] for unit in (ours.unit, theirs.unit)}
+        if ours.unit.dimension == theirs.unit.dimension:
+            values = [value * theirs.unit.factor / ours.unit.factor]
+        elif len(symbols) > 1:  # a line may break after the slash, or "/year" be a word
             return False
-        values = [value * theirs.unit.factor / ours.unit.factor]
     low = high = (ours.step if is_percent[0] else ours.last_place) * 0.5000001
     if ours.digits == 1 and not _ABOUT.search(ours.before):
         low = high = max(ours.step * 0.5000001, wanted * 0.02)

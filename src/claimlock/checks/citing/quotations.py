@@ -23,8 +23,7 @@ _SOURCE_CITATION = re.compile(r"\[[\d,–\- ]+\]|\([^()]{0,200}\b(?:19|20)\d\d[a
 _OWN_WORDS = re.compile(r"(?i)\b(?:we|our|prompts?|quer(?:y|ies)|such as|e\.g\.|for example)(?!\w)")
 _POINTER = re.compile(r"[,;]? \(?(?:see|cf\.) ")
 _FEWEST_WORDS = 4  # fewer are more often a term or a label than a quotation
-_PAGE_FOOT = 2000  # letters of footnotes that may stand between a page's last line and its end
-_EACH_SIDE = 10
+_FLOAT, _RUNNING_HEAD = 2000, 100  # their lengths, in letters
 _NEAR = 75
 
 
@@ -90,13 +89,19 @@ def _end_of(part: str, letters: str, start: int) -> int:
     """Where `part` ends, or -1. It may be interrupted once, where a page ends."""
     if (at := letters.find(part, start)) >= 0:
         return at + len(part)
-    for cut in range(len(part) - _EACH_SIDE, _EACH_SIDE - 1, -1):
-        if (at := letters.find(part[:cut], start)) >= 0:
-            rest = letters.find(part[cut:], at + cut)
-            gap = letters[at + cut : rest] if rest >= 0 else ""
-            if gap.count("\f") == 1 and gap.index("\f") < _PAGE_FOOT:
-                return rest + len(part) - cut
+    for turn in (found.start() for found in re.compile("\f").finditer(letters, start)):
+        for cut in range(1, len(part)):
+            before, after = part[:cut], part[cut:]
+            if letters.find(before, max(turn - _reach(before), start), turn) < 0:
+                continue
+            if (at := letters.find(after, turn, turn + 1 + _reach(after))) >= 0:
+                return at + len(after)
     return -1
+
+
+def _reach(half: str) -> int:
+    """How far from a page's edge half a quotation may start. A short one is there by chance."""
+    return len(half) + (_FLOAT if len(half) >= 20 else _RUNNING_HEAD if len(half) >= 3 else 4)
 
 
 def _nearest(written: str, source: "SourceText") -> "tuple[float, Excerpt | None]":

@@ -1,6 +1,6 @@
 """Finds what a paper's author has at hand of each source."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cache
@@ -14,6 +14,7 @@ from claimlock.manuscript.model import Paper
 
 if TYPE_CHECKING:
     from claimlock.literature.model import Entry
+    from claimlock.literature.records import Record
     from claimlock.literature.search.passages import SourceText
     from claimlock.literature.services.web import Web
 
@@ -31,32 +32,37 @@ def sources_folder(paper: Paper) -> Path | None:
 def source_reader(
     paper: Paper,
     folder: Path | None,
-    more: Sequence[Path] = (),
+    known: "Callable[[str], Sequence[Record]]" = lambda key: (),
     web: "Web | None" = None,
     cutoff: date | None = None,
 ) -> TextOf:
-    """Nothing is read until it is asked for. `more` are bibliographies that may add abstracts."""
+    """A source is read when first asked for. `known` gives other records, for their abstracts."""
     from claimlock.literature.bibliography import read_bibliography
+    from claimlock.literature.index.store import title_key
     from claimlock.literature.index.works import record_of
     from claimlock.literature.records import Record
     from claimlock.literature.search.fulltext import Shelf, read_work
-    from claimlock.literature.search.fusion import same_work
 
     shelf = Shelf(folder) if folder else None
 
     @cache
-    def entries(*paths: Path) -> "dict[str, Entry]":
+    def entries() -> "dict[str, Entry]":
         try:
-            return read_bibliography([path for path in paths if path.is_file()]).entries
+            return read_bibliography([p for p in paper.bibliographies if p.is_file()]).entries
         except InputError:  # the manuscript's reader reports it
             return {}
 
     @cache
     def text_of(key: str) -> "SourceText":
-        listed = (entries(*paper.bibliographies).get(key), entries(*more).get(key))
-        record, *others = [record_of(entry) for entry in listed if entry] or [Record("", key)]
-        if others and not record.abstract and same_work(record, others[0]):
-            record = replace(record, abstract=others[0].abstract)
+        record = record_of(entries()[key]) if key in entries() else Record("", key)
+        for other in known(key):
+            if title_key(other.title) == title_key(record.title):
+                record = replace(
+                    record,
+                    abstract=record.abstract or other.abstract,
+                    doi=record.doi or other.doi,
+                    arxiv=record.arxiv or other.arxiv,
+                )
         return read_work(record, shelf.file_of(record) if shelf else None, web, cutoff)
 
     return text_of

@@ -78,6 +78,8 @@ def add_vectors(
 
 def _usearch() -> Any:
     try:
+        # usearch loads its symbols globally, and ONNX Runtime crashes if it is loaded after that.
+        import onnxruntime  # type: ignore[import-untyped, unused-ignore]  # noqa: F401
         from usearch.index import Index as Graph
     except ImportError as error:
         raise ExtraMissing from error

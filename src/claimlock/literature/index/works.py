@@ -7,10 +7,11 @@ from pathlib import Path
 
 import tantivy
 
-from claimlock.literature.dates import appeared_by
+from claimlock.literature.dates import appeared_by, last_day
 from claimlock.literature.identifiers import entry_identifiers
 from claimlock.literature.index.store import rough_text, title_key
 from claimlock.literature.model import Entry
+from claimlock.literature.names import decode_latex
 from claimlock.literature.pdf_text import PDF
 from claimlock.literature.records import Record
 
@@ -57,7 +58,9 @@ def record_of(entry: Entry, source: str = "index") -> Record:
     is_preprint = arxiv and (not venue or re.match(r"(?i)corr\b|arxiv", venue))
     subtitle = entry.text("subtitle")
     day = appeared_by(entry)
-    is_exact = day and (day.month, day.day) != (12, 31)
+    dated = fields.get("appeared") or fields.get("date", "")
+    if not last_day(dated):
+        dated = f"{day:%Y-%m}" if day and day.month != 12 else str(entry.year or "")
     url = re.sub(r"\\(?=[_%&#~])", "", fields.get("url", ""))
     if entry.kind == PDF:
         url = entry.file.as_uri()
@@ -67,14 +70,15 @@ def record_of(entry: Entry, source: str = "index") -> Record:
         f"{entry.title}: {subtitle}" if subtitle else entry.title,
         entry.authors,
         entry.year,
-        fields.get("date") or (f"{day:%Y-%m}" if is_exact else str(entry.year or "")),
+        dated,
         venue or ("arXiv" if is_preprint else entry.venue),
         "preprint" if is_preprint and entry.kind != PDF else entry.kind,
         given.doi,
         arxiv,
         given.pmid,
         url,
-        abstract=entry.abstract,
+        # Most need no more than this, which spares them the slow LaTeX parser.
+        abstract=decode_latex(re.sub(r"\\([%&_#])", r"\1", fields.get("abstract", ""))),
         volume=entry.text("volume"),
         number=entry.text("number"),
         pages=fields.get("pages", "").replace("--", "-").replace("–", "-"),

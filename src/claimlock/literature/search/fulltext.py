@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import combinations
 from pathlib import Path
 
 from rapidfuzz import fuzz
@@ -25,6 +26,8 @@ from claimlock.literature.services.web import Web
 
 FOLDER = "sources"
 _SAME_TITLE = 90
+_HEAD_LINES = 10
+_DISTINCTIVE = 30  # letters
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,13 @@ class Shelf:
         titled = {}
         for path in self.files:
             with suppress(InputError):  # it is reported if a key names it
-                titled[title_key(read_pdf(path, first_page=True).title)] = path
+                pdf = read_pdf(path, first_page=True)
+                titled[title_key(pdf.title)] = path
+                # Whole lines only: one work's title may be the start of another's.
+                lines = [title_key(line) for line in pdf.pages[0].splitlines()[:_HEAD_LINES]]
+                for start, end in combinations(range(len(lines) + 1), 2):
+                    if len(joined := "".join(lines[start:end])) >= _DISTINCTIVE:
+                        titled.setdefault(joined, path)
         titled.pop("", None)
         return titled
 

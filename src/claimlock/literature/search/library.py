@@ -17,7 +17,7 @@ from claimlock.literature.index.store import title_key
 from claimlock.literature.index.vectors import Vectors, open_vectors
 from claimlock.literature.index.works import record_of
 from claimlock.literature.records import Found, Outcome, Record, Unreachable
-from claimlock.literature.search.fusion import Hit, Ranking, fuse, same_work
+from claimlock.literature.search.fusion import Hit, Ranking, fuse, fuse_ranks, same_work
 from claimlock.literature.services.web import Web
 
 Method = Literal["hybrid", "bm25", "embeddings"]
@@ -107,16 +107,16 @@ class Library:
                 return
 
     def _local(self, query: str, limit: int) -> Iterator[Ranking]:
-        engines: list[tuple[str, Index, Index | Vectors]] = []
-        if self.method != "embeddings":
-            engines += [("bm25", index, index) for index in self.indexes]
-        if self.method != "bm25":
-            engines += [("embeddings", vectors.index, vectors) for vectors in self._vectors]
-        # Reading a record costs more than finding it, and one ranking alone is not reordered.
-        depth = max(limit, _DEPTH) if len(engines) > 1 else 2 * limit
-        for origin, index, engine in engines:
-            numbers = engine.ranked(query, depth, self.cutoff)
-            yield self._ranking(query, origin, Found([record_of(index.entry(n)) for n in numbers]))
+        embedded = {each.index.folder: each for each in self._vectors}
+        for index in self.indexes:
+            engines = [index if self.method != "embeddings" else None, embedded.get(index.folder)]
+            depth = max(_DEPTH, 2 * limit)
+            fused = fuse_ranks(
+                e.ranked(query, depth, self.cutoff) for e in engines if e is not None
+            )
+            # Twice as many, since some will turn out to be versions of one work.
+            records = [record_of(index.entry(number)) for number in list(fused)[: 2 * limit]]
+            yield self._ranking(query, "index", Found(records))
 
     def _online(self, query: str, limit: int) -> Iterator[Ranking]:
         for service in self.services:
@@ -153,6 +153,8 @@ class Library:
 
     @cached_property
     def _vectors(self) -> list[Vectors]:
+        if self.method == "bm25":
+            return []
         try:
             opened = [vectors for index in self.indexes if (vectors := open_vectors(index))]
         except ExtraMissing as error:

@@ -60,7 +60,7 @@ def own_bibliographies(project: Project) -> list[Path]:
 def index_folders(project: Project) -> list[Path]:
     """A project may name only an index inside it. The user's own may be anywhere."""
     named = os.environ.get("CLAIMLOCK_INDEX", "").split(os.pathsep)
-    return [*project.paths("search.index"), *map(Path, filter(None, named))]
+    return [*project.paths("literature.index"), *map(Path, filter(None, named))]
 
 
 def services_of(project: Project, scope: Scope) -> list[str]:
