@@ -87,10 +87,11 @@ def walk(state: Status, until: Sequence[str], key: Path | None = None) -> Status
 
 def _gates(state: Status, gates: Sequence[Gate], choice: Choice) -> tuple[Status, int]:
     codes = []
+    if choice.action in APPROVALS:
+        gates = [gate for gate in gates if gate.state != "approved"]
+    if not gates:
+        say("That is approved, and nothing in it has changed.")
     for gate in gates:
-        if choice.action in APPROVALS and gate.state == "approved":
-            say(f"{clean(gate.id)} is approved, and nothing in it has changed.")
-            continue
         state, code = _gate(state, gate.id, choice)
         codes.append(code)
         if code == 3:

@@ -1,5 +1,6 @@
 """The one thing to do next."""
 
+from claimlock.core.files import shown
 from claimlock.gates.assessment import Status
 from claimlock.gates.authority import VERBS
 from claimlock.gates.model import Blocker, Gate
@@ -33,7 +34,8 @@ def _clearing(gate: Gate, signed: str) -> str:
         return f"run `claimlock approve {kind}{'es' if kind == 'alias' else 's'}{signed}`"
     if first.waiver == "never":
         return first.help
-    return f"{first.help}; or run `claimlock accept {risk_name(alike)} --reason TEXT{signed}`"
+    at = f"at {shown(first.span.source.path)}:{first.span.line}, " if first.span else ""
+    return f"{at}{first.help}; or run `claimlock accept {risk_name(alike)} --reason TEXT{signed}`"
 
 
 def risk_name(alike: list[Blocker]) -> str:

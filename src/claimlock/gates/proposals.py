@@ -102,8 +102,11 @@ def iteration(ledger: Ledger) -> int:
 
 
 def _listing(things: Sequence[Item]) -> str:
-    more = f" and {len(things) - 1} more" if things[1:] else ""
-    return things[0].id.removeprefix("risk:") + more
+    name, kind = things[0].id.removeprefix("risk:"), things[0].kind
+    if len(things) == 1:
+        return name
+    plural = {"alias": "aliases", "risk": f"risks of the kind {name.partition(':')[0]}"}
+    return f"{len(things)} {plural.get(kind, f'{kind}s')}"
 
 
 def _content(
