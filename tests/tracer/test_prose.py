@@ -9,7 +9,9 @@ import pytest
             "89.4 traced, 0.4 traced, 12,480 traced",
         ),
         (
-            r"Our model is accurate. It gains 5.25 points over the baseline and cuts latency by 31.8\%.",
+            (
+                r"Our model is accurate. It gains 5.25 points over the baseline and cuts latency by 31.8\%."
+            ),
             "5.25 traced, 31.8 traced",
         ),
         (
@@ -109,7 +111,10 @@ def test_cut_off_digits_are_traced_with_a_note(check):
 
 
 def test_a_number_in_a_macro_is_judged_where_it_is_used_and_reported_where_it_is_typed(check):
-    text = "\\newcommand{\\best}{0.913}\n\\begin{document}\nOur model reaches an F1 of \\best.\n\\end{document}"
+    text = (
+        "\\newcommand{\\best}{0.913}\n\\begin{document}\nOur model reaches an F1 of \\best.\n"
+        "\\end{document}"
+    )
     (verdict,) = check(text).verdicts
     assert (verdict.status, verdict.expected, verdict.numeral.span.line) == ("mismatch", "0.876", 1)
 

@@ -57,6 +57,11 @@ class Numeral:
         return self.text.span(self.start, self.end)
 
     @property
+    def macro(self) -> str:
+        """The macro in whose body it was typed, if any."""
+        return self.text.piece_at(self.end - 1).macro
+
+    @property
     def before(self) -> str:
         return self.text.plain[max(self.start - 80, 0) : self.start]
 

@@ -10,6 +10,10 @@ from claimlock.manuscript.model import PaperTable, Passage
 Status = Literal["traced", "mismatch", "unsupported", "ambiguous", "exempt"]
 
 
+# The reason for a doubtful number that deserves only a note.
+SELF_CONSISTENT = "a test whose statistic and p-value agree"
+
+
 @dataclass(frozen=True, slots=True)
 class Place:
     """Where in the evidence a value is. `file` is relative to the evidence's root."""

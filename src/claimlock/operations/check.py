@@ -1,4 +1,4 @@
-"""Checks manuscripts against their evidence. It writes nothing."""
+"""Checks manuscripts against their evidence. It writes nothing into the user's folders."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path
@@ -10,6 +10,7 @@ from claimlock.checks.references import check_references
 from claimlock.checks.registry import run_rules
 from claimlock.checks.tracer.run import trace_paper
 from claimlock.core.findings import NotChecked
+from claimlock.core.memo import stored_memo
 from claimlock.core.project import Project
 from claimlock.core.spans import Span
 from claimlock.evidence.read import read_evidence
@@ -40,7 +41,8 @@ def check(
         for path in inputs.manuscripts
     ]
     results = read_evidence(inputs.evidence, root)
-    traced = [(paper, trace_paper(paper, results, inputs.aliases)) for paper in papers]
+    with stored_memo([str(path.absolute()) for path in inputs.manuscripts]) as memo:
+        traced = [(paper, trace_paper(paper, results, inputs.aliases, memo)) for paper in papers]
     applied = apply_lock(lock, traced, results, inputs.aliases)
 
     report = Report(inputs, results, strict, papers, lost=applied.lost)

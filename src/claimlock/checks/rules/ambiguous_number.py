@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from claimlock.checks.lock.holds import locked
 from claimlock.checks.registry import rule
-from claimlock.checks.trace import Trace
+from claimlock.checks.trace import SELF_CONSISTENT, Trace
 from claimlock.core.findings import Finding
 from claimlock.manuscript.model import Paper
 
@@ -25,6 +25,8 @@ def ambiguous_number(paper: Paper, trace: Trace) -> Iterator[Finding]:
             continue
         written = verdict.numeral.written
         message = f"cannot tell which result {written} is"
+        if verdict.reason:
+            message += f": {verdict.reason}"
         if hold and hold.state == "reworded":
             message = f"{written} may no longer mean what it was bound to: {hold.detail}"
         elif hold and hold.state == "uncertain" and hold.entry.binding:
@@ -39,4 +41,5 @@ def ambiguous_number(paper: Paper, trace: Trace) -> Iterator[Finding]:
             help="`claimlock bind` lets you choose",
             label=f"perhaps {verdict.candidates[0].description}" if verdict.candidates else "",
             weight=verdict.weight,
+            severity="note" if verdict.reason == SELF_CONSISTENT else None,
         )

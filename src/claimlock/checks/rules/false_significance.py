@@ -18,7 +18,12 @@ def false_significance(paper: Paper, trace: Trace) -> Iterator[Finding]:
             continue
         if statement.holds is None:
             message, remedy = "no test backs this", "add the test to the results, or drop the word"
-            yield Finding(statement.span, message, remedy, statement.description, 0.7, severity="warning")
+            yield Finding(
+                statement.span, message, remedy, statement.description, 0.7, severity="warning"
+            )
         else:
-            message, remedy = "its test is not significant", "drop the word, or state the level used"
+            message, remedy = (
+                "its test is not significant",
+                "drop the word, or state the level used",
+            )
             yield Finding(statement.span, message, remedy, statement.description)

@@ -8,7 +8,9 @@ from claimlock.checks.tracer.labels import polarity
 from claimlock.core.findings import Finding
 from claimlock.manuscript.model import Paper, PaperTable
 
-_OTHER_MEANING = re.compile(r"(?i)bold.{0,80}(?:signif|p ?<|within|our\b|default|select|chosen)|signif.{0,60}bold")
+_OTHER_MEANING = re.compile(
+    r"(?i)bold.{0,80}(?:signif|p ?<|within|our\b|default|select|chosen)|signif.{0,60}bold"
+)
 
 
 @rule(severity="warning")
@@ -30,7 +32,9 @@ def misplaced_bold(paper: Paper, trace: Trace) -> Iterator[Finding]:
             lines = [column, *([o for o in column if stub in o.stubs] for stub in entry.stubs)]
             lines += [[other for other in entries if other.row == entry.row]] * by_row
             lines = [line for line in lines if len(line) > 1]
-            in_blocks = len({o.reading.numeral.value for o in column if o in bold}) > 1 and not by_row
+            in_blocks = (
+                len({o.reading.numeral.value for o in column if o in bold}) > 1 and not by_row
+            )
             ahead = [_ahead(table, entry, line) for line in lines]
             if ahead and all(ahead) and not in_blocks and (best := ahead[0]):
                 numeral, leader = entry.reading.numeral, best.reading.numeral

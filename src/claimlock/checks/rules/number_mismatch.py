@@ -25,6 +25,8 @@ def number_mismatch(paper: Paper, trace: Trace) -> Iterator[Finding]:
             continue
         written, advice = verdict.numeral.written, f"`claimlock sync` writes {verdict.expected}"
         message = f"the paper says {written}, the evidence says {verdict.expected}"
+        if verdict.candidates and not verdict.candidates[0].places:
+            message = f"the paper says {written} here, and {verdict.expected} elsewhere"
         if obstacle := why_not_rewritten(verdict, hold):
             advice = f"correct it by hand: {obstacle}"
         yield Finding(

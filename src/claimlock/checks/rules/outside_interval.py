@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from claimlock.checks.numerals import find_numerals
 from claimlock.checks.registry import rule
@@ -21,12 +22,14 @@ def outside_interval(paper: Paper, trace: Trace) -> Iterator[Finding]:
     texts = [(passage.text, "") for passage in paper.passages if passage.kind != "equation"]
     for table in paper.tables:
         heading = " ".join([table.caption, *(cell.text.plain for cell in table.rows[0])])
-        texts += [(cell.text, heading) for cell in dict.fromkeys(c for row in table.rows for c in row)]
+        texts += [
+            (cell.text, heading) for cell in dict.fromkeys(c for row in table.rows for c in row)
+        ]
     for text, heading in texts:
         if not re.search(r"\d.{0,40}(?:[(\[]|CI|IQR)", text.plain):
             continue
         readings = read_numerals(find_numerals(text))
-        for low, high in zip(readings, readings[1:], strict=False):
+        for low, high in pairwise(readings):
             head = low.head
             if head is None or (low.role, high.role) != ("low", "high") or low.unit != head.unit:
                 continue

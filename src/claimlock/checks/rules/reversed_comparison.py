@@ -17,4 +17,6 @@ def reversed_comparison(paper: Paper, trace: Trace) -> Iterator[Finding]:
     for statement in trace.statements:
         if statement.kind == "comparison" and statement.holds is False:
             message = "the evidence ranks these the other way"
-            yield Finding(statement.span, message, "swap the two, or drop the claim", statement.description)
+            yield Finding(
+                statement.span, message, "swap the two, or drop the claim", statement.description
+            )

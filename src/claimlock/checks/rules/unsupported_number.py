@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from claimlock.checks.lock.holds import locked
 from claimlock.checks.registry import rule
-from claimlock.checks.trace import Trace
+from claimlock.checks.trace import SELF_CONSISTENT, Trace
 from claimlock.core.findings import Finding
 from claimlock.manuscript.model import Paper
 
@@ -26,4 +26,5 @@ def unsupported_number(paper: Paper, trace: Trace) -> Iterator[Finding]:
                 f"nothing in the evidence backs {verdict.numeral.written}",
                 help="add its result file, or bind or exempt it with `claimlock bind`",
                 weight=verdict.weight,
+                severity="note" if verdict.reason == SELF_CONSISTENT else None,
             )

@@ -116,7 +116,7 @@ def _is_stub(body: tuple[tuple[Cell, ...], ...], column: int) -> bool:
 
 def ask(entry: Entry, table: PaperTable, names: Names, around: dict[int, float]) -> None:
     reading = entry.reading
-    macro = reading.numeral.text.piece_at(reading.numeral.end - 1).macro
+    macro = reading.numeral.macro
     entry.excuse = entry.excuse or never_a_result(reading)
     if entry.excuse and not macro:
         return
@@ -151,8 +151,10 @@ def ask(entry: Entry, table: PaperTable, names: Names, around: dict[int, float])
         reading.cues |= central or cues_in(table.caption) & {Stat.MEAN, Stat.MEDIAN}
     listed = (
         len(reading.peers) > 2
-        or len(find_numerals(reading.numeral.text)) > 2
-        and not (reading.head or reading.end > reading.numeral.end)
+        or (
+            len(find_numerals(reading.numeral.text)) > 2
+            and not (reading.head or reading.end > reading.numeral.end)
+        )
         or (reading.role in ("low", "high") and reading.head is None)
         or entry.part > 3
     )

@@ -153,8 +153,7 @@ def _of_neighbours(facts: Facts, query: Query) -> Iterator[Option]:
         and (b.is_base or not a.is_base or "ratio" in reading.operations)
         and (
             facts.measure(a.facts[0]) == facts.measure(b.facts[0])
-            or facts.stat[a.facts[0]] == facts.stat[b.facts[0]]
-            and a.step == b.step
+            or (facts.stat[a.facts[0]] == facts.stat[b.facts[0]] and a.step == b.step)
         )
     ]
     total = sum(a.chance * b.chance for a, b in pairs)

@@ -19,7 +19,8 @@ _MAX_SORTED = 30_000_000  # values sorted for one table's summaries
 _SAMPLE = 5000
 _CHUNK = 1_000_000
 _SUBJECT = re.compile(
-    r"(?i)(?:plot|block|subject|participant|patient|animal|mouse|specimen|sample|batch)?[ _]?(?:id|no)?"
+    r"(?i)(?:plot|block|subject|participant|patient|animal|mouse|specimen|sample"
+    r"|batch)?[ _]?(?:id|no)?"
 )
 
 

@@ -12,11 +12,13 @@ import numpy as np
 from claimlock.checks.trace import Place
 from claimlock.checks.tracer.cells import Entry
 from claimlock.checks.tracer.facts import Block, Facts, Glossary, Kind, Origin, Slot
+from claimlock.checks.tracer.items import Item
 from claimlock.checks.tracer.labels import Stat, hinted_dimension, read_label
 from claimlock.checks.tracer.matching import is_slip
 from claimlock.checks.tracer.names import Names
-from claimlock.checks.tracer.prose import Item, trace_prose
+from claimlock.checks.tracer.prose import trace_prose
 from claimlock.checks.tracer.words import FUNCTION_WORDS, split_words
+from claimlock.core.memo import Memo
 from claimlock.manuscript.model import Paper, PaperTable
 
 _ROLE_STATS = {
@@ -46,6 +48,7 @@ def table_echoes(
     tables: list[tuple[PaperTable, list[Entry]]],
     items: list[Item],
     vocabulary: set[str],
+    memo: Memo,
 ) -> dict[Item, Echo]:
     glossary = Glossary()
     cells: list[Entry] = []
@@ -58,7 +61,18 @@ def table_echoes(
     open_items = {(item.at, item.reading.numeral.start): item for item in items if _is_open(item)}
     if not blocks or not open_items:
         return {}
-    names = Names(Facts(blocks, glossary), vocabulary)
+    names = Names(
+        Facts(
+            blocks,
+            glossary,
+            memo.within(
+                [(e.reading.key, e.stubs, e.headers, e.column) for e in cells],
+                [len(b.values) for b in blocks],
+                len(tables),
+            ),
+        ),
+        vocabulary,
+    )
     wanted = {
         item.at
         for item in open_items.values()
@@ -75,6 +89,8 @@ def table_echoes(
                 and item.reading.numeral.magnitude != source.reading.numeral.magnitude
             ):
                 continue
+            if outcome.status == "traced" and _points_elsewhere(item, source):
+                continue
             rounded = (
                 abs(option.value - item.reading.numeral.value)
                 <= source.reading.numeral.step * abs(option.scale) / 2
@@ -83,12 +99,20 @@ def table_echoes(
     return echoes
 
 
+def _points_elsewhere(item: Item, source: Item | Entry) -> bool:
+    """Whether the number's own words chose a fact, and not the one behind its echo."""
+    behind = {option.facts for option in source.outcome.matches}
+    shared = any(option.facts in behind for option in item.outcome.matches[:3])
+    return bool(behind) and (item.outcome.named or item.outcome.suspect) and not shared
+
+
 def _is_open(item: Item) -> bool:
     numeral = item.reading.numeral
     return (
         item.outcome.status in ("unsupported", "ambiguous")
         and not item.excuse
-        and not numeral.spelled and (numeral.digits > 1 or numeral.step < 1 or numeral.unit is not None)
+        and not numeral.spelled
+        and (numeral.digits > 1 or numeral.step < 1 or numeral.unit is not None)
     )
 
 
@@ -126,7 +150,7 @@ def _block(
 
 
 def summary_echoes(items: list[Item], entries: list[Entry]) -> Iterator[tuple[Item, Echo]]:
-    """For each open number of the abstract or conclusion, the number in the body that it repeats."""
+    """For open numbers, above all the abstract's, the number in the body that each repeats."""
     results = [
         item
         for item in items
@@ -168,7 +192,7 @@ def summary_echoes(items: list[Item], entries: list[Entry]) -> Iterator[tuple[It
             if (
                 score >= (_AKIN if numeral.digits > 2 else _ALIKE)
                 and score > 0.8 * best
-                and not item.outcome.suspect
+                and not _points_elsewhere(item, source)
             ):
                 yield item, Echo(source, 1.0, True)
             continue

@@ -9,13 +9,17 @@ from claimlock.manuscript.text import CITATION, OPAQUE
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]{1,6}\b|\b\.?)"
 _PART = re.compile(
-    r"(?i)(?:\b(?:sec(?:tion)?|fig(?:ure)?|tab(?:le)?|eqn?|equation|appendix|chapter|algorithm|theorem"
-    r"|lemma|definition|panel|page|pp?\.|line|listing|ref|vol|no\.|note|footnote|item|rule|protocol)s?\.?|[§#])"
+    r"(?i)(?:\b(?:sec(?:tion)?|fig(?:ure)?|tab(?:le)?|eqn?|equation|appendix|chapter"
+    r"|algorithm|theorem"
+    r"|lemma|definition|panel|page|pp?\.|line|listing|ref|vol|no\.|note|footnote|item"
+    r"|rule|protocol)s?\.?|[§#])"
     r" ?\(?(?:S?[\d.]+[a-z]?(?:,|–|-|,? and| to) ?)*$"
 )
 _NUMBERED = re.compile(
-    r"(?i)\b(?:experiment|study|phase|stage|step|run|model|type|class|level|group|case|scenario|grade"
-    r"|day|week|wave|round|layer|chromosome|cluster|site|task|version|release|top|hypothesis|tier)s?[ -]"
+    r"(?i)\b(?:experiment|study|phase|stage|step|run|model|type|class|level|group|case"
+    r"|scenario|grade"
+    r"|day|week|wave|round|layer|chromosome|cluster|site|task|version|release|top"
+    r"|hypothesis|tier)s?[ -]"
     r"(?:\d+(?:,|–|,? and) ?)*$"
 )
 _THRESHOLD = re.compile(
@@ -23,22 +27,29 @@ _THRESHOLD = re.compile(
     r"(?: (?:level|value|was|is|set|to|at|of))* ?[=<>≤≥]? ?$"
 )
 _DEFINES = re.compile(
-    r"(?i)\b(?:considered|deemed|regarded|defined|denotes?|indicates?|marks?|threshold|criterion|set at)\b|\* ?p ?[<≤]"
+    r"(?i)\b(?:considered|deemed|regarded|defined|denotes?|indicates?|marks?|threshold"
+    r"|criterion|set at)\b|\* ?p ?[<≤]"
 )
 _SETTING = re.compile(
-    r"(?i)\b(?:learning rate|batch size|decay|momentum|dropout|seeds?|epochs?|hidden|layers?|dimensions?"
-    r"|iterations?|timesteps?|steps|folds?|temperature of|set (?:\w+ ){0,4}(?:to|at)|fixed|assum\w+|chosen?"
-    r"|default|hyper-?parameters?|we (?:use|set|train|sample|split)d?|initiali[sz]\w+|cores?|GPUs?|v?CPUs?"
+    r"(?i)\b(?:learning rate|batch size|decay|momentum|dropout|seeds?|epochs?|hidden"
+    r"|layers?|dimensions?"
+    r"|iterations?|timesteps?|steps|folds?|temperature of|set (?:\w+ ){0,4}(?:to|at)"
+    r"|fixed|assum\w+|chosen?"
+    r"|default|hyper-?parameters?|we (?:use|set|train|sample|split)d?|initiali[sz]\w+"
+    r"|cores?|GPUs?|v?CPUs?"
     r"|RAM|resolution|radius|threshold|targets?|budget|scale of|Likert|aged?|grant|funded)\b"
 )
 _SET_TO = re.compile(
-    r"(?i)(?:\b(?:learning rate|batch size|decay(?: rate)?|momentum|dropout(?: rate)?|random seed)(?: of| was| is|:| ?=)?"
+    r"(?i)(?:\b(?:learning rate|batch size|decay(?: rate)?|momentum|dropout(?: rate)?"
+    r"|random seed)(?: of| was| is|:| ?=)?"
     r"|\b(?:set|fixed) (?:to|at)) ?(?:[\d.]+(?:,| or| and) )*$"
 )
 _DURATION = re.compile(r"[ -](?:week|day|month|year)s?\b")
 _RESULT_WORDS = re.compile(
-    r"(?i)\b(?:achiev|reach|obtain|found|find|observ|yield|result(?:s|ed|ing) in|improv|reduc|increas"
-    r"|decreas|outperform|took|takes|scor(?:ed|es)|measur(?:ed)|estimat(?:ed|es)|show(?:s|ed)|gain|retain"
+    r"(?i)\b(?:achiev|reach|obtain|found|find|observ|yield|result(?:s|ed|ing) in|improv"
+    r"|reduc|increas"
+    r"|decreas|outperform|took|takes|scor(?:ed|es)|measur(?:ed)|estimat(?:ed|es)|show(?:s"
+    r"|ed)|gain|retain"
     r"|exclud|enrol|recruit|includ(?:ed)|accura|faster|slower|correlat|averag|mean\b|median)"
 )
 _OWN_WORK = re.compile(r"(?i)\b(?:we|our|ours|this (?:paper|work|study)|here)\b")
@@ -51,7 +62,8 @@ _METHODS = re.compile(
 )
 _RESULTS = re.compile(r"(?i)result|abstract|conclu|discussion|finding|summary|evaluation|ablation")
 _BACK_MATTER = re.compile(
-    r"(?i)acknowledg|funding|availability|contribution[s]? statement|author contrib|competing|conflicts? of"
+    r"(?i)acknowledg|funding|availability|contribution[s]? statement|author contrib"
+    r"|competing|conflicts? of"
     r"|ethic|licen[cs]e|abbreviations|keywords"
 )
 
@@ -197,7 +209,10 @@ def is_cited(passage: Passage) -> bool:
     plain = passage.text.plain
     section = " ".join(passage.section)
     attributed = re.search(
-        r"(?i)\breport(?:s|ed)\b|according to|et al\.|(?:prior|earlier|recent) (?:work|stud)|previous(?:ly)?\b",
+        (
+            r"(?i)\breport(?:s|ed)\b|according to|et al\.|(?:prior|earlier|recent) (?:work"
+            r"|stud)|previous(?:ly)?\b"
+        ),
         plain,
     )
     sourced = CITATION in plain or (OPAQUE in plain and passage.kind == "footnote")

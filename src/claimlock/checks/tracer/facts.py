@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from claimlock.checks.trace import Place
 from claimlock.checks.tracer.labels import Stat, read_label
+from claimlock.core.memo import Memo
 from claimlock.core.units import Unit
 from claimlock.evidence.model import Floats
 
@@ -91,7 +92,8 @@ class Glossary:
 class Facts:
     """A fact is a position in these arrays."""
 
-    def __init__(self, blocks: list[Block], glossary: Glossary) -> None:
+    def __init__(self, blocks: list[Block], glossary: Glossary, memo: Memo) -> None:
+        self.memo = memo  # of steps that depend on these facts
         self.blocks = [block for block in blocks if len(block.values)]
         self.labels = list(glossary.names)
         self.spellings = glossary.spellings
@@ -104,12 +106,14 @@ class Facts:
         self.gains = np.zeros((size, width), np.float32)
         self.base = np.empty(size, np.float32)
         self.stat, self.kind, self.shape, self.over = (np.empty(size, np.int64) for _ in range(4))
+        self.sort = np.zeros(size, np.int64)  # one number for each statistic of each measure
         self.nameable = np.array([bool(read_label(label)[1]) for label in self.labels])
         self.facets = [0] * len(self.labels)  # for each name, a bit for each facet that has it
         self._facet_bits: dict[Hashable, int] = {}
         self.measures: set[int] = set()
         self.quantities: set[int] = set()  # the measures that are no test and no count of levels
         self._by_slot: dict[int, tuple[Ints, Ints]] = {}
+        self._of_sorts: dict[tuple[int, ...], NDArray[np.float32]] = {}
         shapes: dict[Hashable, int] = {}
         for block, start in zip(self.blocks, self.starts, strict=False):
             self._add(block, slice(start, start + len(block.values)))
@@ -137,6 +141,7 @@ class Facts:
                 self.facets[name] |= bit << is_test
             if slot.role == "measure":
                 self.measures.update(names)
+                self.sort[part] = self.stat[part] + len(Stat) * self.names[part, at]
                 if not np.array_equal(block.stats, Stat.COUNT):
                     self.quantities.update(
                         n for n in names if read_label(self.labels[n])[0] is not Stat.P
@@ -168,6 +173,12 @@ class Facts:
             part = slice(bounds[name], bounds[name + 1])
             scores[facts[part]] += strength * gains[part]
         return scores
+
+    def of_sorts(self, sorts: tuple[int, ...]) -> NDArray[np.float32]:
+        """1 for each fact of one of these sorts, else 0."""
+        if sorts not in self._of_sorts:
+            self._of_sorts[sorts] = np.isin(self.sort, sorts).astype(np.float32)
+        return self._of_sorts[sorts]
 
     def having(self, name: int) -> Ints:
         facts, _, bounds = self._postings

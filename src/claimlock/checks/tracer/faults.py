@@ -6,11 +6,17 @@ from collections import defaultdict
 import numpy as np
 
 from claimlock.checks.numerals import Numeral
-from claimlock.checks.tracer.facts import Facts, Over
+from claimlock.checks.tracer.facts import Facts
 from claimlock.checks.tracer.labels import Stat
 from claimlock.checks.tracer.matching import fit, interval, is_slip, likeness
 from claimlock.checks.tracer.query import Option, Query
-from claimlock.checks.tracer.ties import is_contradicted, is_grounded, is_named, measure_strength
+from claimlock.checks.tracer.ties import (
+    is_contradicted,
+    is_grounded,
+    is_named,
+    is_one_of_many,
+    measure_strength,
+)
 
 
 def find_fault(
@@ -20,7 +26,12 @@ def find_fault(
 
     `running` is the chance of all that the number could be about, given its order of magnitude.
     """
-    if query.reading.role == "freedom" or query.listed or not meant or meant[0].chance < 0.005 * running:
+    if (
+        query.reading.role == "freedom"
+        or query.listed
+        or not meant
+        or meant[0].chance < 0.005 * running
+    ):
         return None
     for suspect in _sole_suspect(query.reading.numeral, meant):
         own = {name for fact in suspect.facts for name in facts.names[fact].tolist()}
@@ -28,9 +39,9 @@ def find_fault(
             return None
         if is_contradicted(facts, query, suspect) or any(map(own.isdisjoint, query.required)):
             continue
-        if not _is_excused(facts, query, suspect):
-            if reason := _charge(facts, query, suspect, running, equals_another):
-                return suspect, reason
+        reason = _charge(facts, query, suspect, running, equals_another)
+        if reason and not _is_excused(facts, query, suspect):
+            return suspect, reason
     return None
 
 
@@ -51,22 +62,22 @@ def _charge(facts: Facts, query: Query, best: Option, running: float, equals_ano
             return "differs"
     # The longer a number, the less likely that it comes within one digit of a fact by chance.
     needed = {1: 2.0, 2: 0.5, 3: 0.06}.get(numeral.digits, 0.02) * (1 + 4 * query.cautious)
-    pooled = facts.over[best.facts[0]] == Over.CONDITIONS and not query.support
+    pooled = facts.over[best.facts[0]] and facts.stat[best.facts[0]] == Stat.SUM and sure < 0.5
     if (
         last_digit
         and sure > needed
-        and not (equals_another or pooled)
+        and not (equals_another or pooled or is_one_of_many(facts, query, best))
         and is_grounded(facts, query, best)
+        and (numeral.digits > 2 or measure_strength(facts, query, best) > 0.5)
     ):
-        if numeral.digits > 2 or measure_strength(facts, query, best) > 0.5:
-            return "the last digit differs"
+        return "the last digit differs"
     if best.step < 0 and sure > 0.3 and gap < 0.7 and not query.cautious:
         return "does not follow from the numbers beside it"
     return ""
 
 
 def _sole_suspect(numeral: Numeral, meant: list[Option]) -> list[Option]:
-    """The options for the one value that explains the numeral as an error, each with their chance."""
+    """The options for the one value that explains the numeral as an error, with its chance."""
     by_value: dict[int, list[tuple[float, Option]]] = defaultdict(list)
     for option in meant[:60]:
         if abs(option.value) < 1e15 * numeral.step:
@@ -108,16 +119,16 @@ def _is_excused(facts: Facts, query: Query, best: Option) -> bool:
         return bool(facts.stat[best.facts[0]] != Stat.CHANGE)
     if best.is_direct and any(best.facts == other.facts for other in query.operands):
         return True  # the sentence already gives that value, so this is another
+    if reading.moved_from is not None and reading.moved_from.agrees(best.value):
+        return True
     worked_out = facts.over[best.facts[0]] or not best.is_direct
     if abs(best.value - numeral.value) < numeral.step * (1.0 if worked_out else 0.55):
         return True  # rounded twice
-    if facts.stat[best.facts[0]] in (Stat.COUNT, Stat.SHARE) and not query.in_table:
-        # Papers count unions of groups, and subsets after exclusions, which no label names.
-        if (
-            not is_slip(numeral, best.value)
-            or abs(best.value - numeral.value) > 0.1 * numeral.value
-        ):
-            return True
+    # Papers count unions of groups, and subsets after exclusions, which no label names.
+    counted = facts.stat[best.facts[0]] in (Stat.COUNT, Stat.SHARE) and not query.in_table
+    near = is_slip(numeral, best.value) and abs(best.value - numeral.value) <= 0.1 * numeral.value
+    if counted and not near:
+        return True
     stored = float(facts.values[best.facts[0]])
     places = len(f"{stored:.12g}".partition(".")[2])
     coarse = (

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from os.path import commonprefix
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -13,13 +13,14 @@ from claimlock.checks.tracer.facts import Block, Facts, Glossary, Origin, Over, 
 from claimlock.checks.tracer.labels import Stat, is_replicate, read_label
 from claimlock.checks.tracer.summaries import OF_CONDITIONS, OF_REPEATS, summarise, summary_binding
 from claimlock.checks.tracer.table_facts import TableFacts, kind_of
+from claimlock.core.memo import Memo
 from claimlock.evidence import bindings
 from claimlock.evidence.model import Evidence, Leaf, Table
 
 _MAX_ACROSS = 3000  # facts of one shape, for summaries across conditions; repeats have no limit
 
 
-def gather_facts(evidence: Evidence) -> Facts:
+def gather_facts(evidence: Evidence, memo: Memo) -> Facts:
     glossary = Glossary()
     tables: dict[Hashable, list[Table]] = defaultdict(list)
     for table in evidence.tables:
@@ -48,7 +49,11 @@ def gather_facts(evidence: Evidence) -> Facts:
         _spell_by_fields([by_file[file] for file in files], paths, glossary)
         for file, path in zip(files, paths, strict=True):
             blocks += _tree_blocks(by_file[file], family, path, prior / len(files), glossary)
-    return Facts([*blocks, *_across(blocks, list(glossary.names))], glossary)
+    return Facts(
+        [*blocks, *_across(blocks, list(glossary.names))],
+        glossary,
+        memo.within(sorted(evidence.hashes.items())),
+    )
 
 
 def _tree_families(by_file: dict[str, list[Leaf]]) -> list[list[str]]:
@@ -69,8 +74,8 @@ def _path_slots(
 ) -> list[list[Slot]]:
     """What the folders, the file's name and the sheet say about each member of a family."""
     stems = [re.split(r"(?<=[_ -])", PurePosixPath(file).stem) for file, _ in places]
-    head = commonprefix(stems)
-    tail = commonprefix([stem[len(head) :][::-1] for stem in stems])[::-1]
+    head = _shared_start(stems)
+    tail = _shared_start([stem[len(head) :][::-1] for stem in stems])[::-1]
     shared = "".join([*head, *tail]).strip("_ -")
     rows = []
     for (file, part), stem in zip(places, stems, strict=True):
@@ -91,6 +96,11 @@ def _path_slots(
         [Slot((family, "path", at), "path", glossary.name(row[at]), float(n)) for at, n in kept]
         for row in rows
     ]
+
+
+def _shared_start(names: list[list[str]]) -> list[str]:
+    agreeing = takewhile(lambda words: len(set(words)) == 1, zip(*names, strict=False))
+    return [words[0] for words in agreeing]
 
 
 def _spell_by_fields(files: list[list[Leaf]], paths: list[list[Slot]], glossary: Glossary) -> None:
@@ -249,7 +259,7 @@ def _summed_up(members: list[Block], names: np.ndarray, over: int, pooled: Over)
         for at, slot in enumerate(members[0].slots)
         if at != over
     ]
-    prior = np.bincount(ids, priors)[groups] * 0.3
+    prior = np.bincount(ids, priors)[groups].astype(np.float64) * 0.3
     is_grid = all(float(f"{value:.2g}") == value for value in values[:50].tolist())
     pooled = pooled if not is_grid else Over.CONDITIONS
     prior *= 3 if pooled is Over.REPEATS else 1

@@ -15,7 +15,7 @@ from claimlock.checks.tracer.relations import relate
 from claimlock.checks.tracer.support import Votes, split, tally, votes_of
 from claimlock.checks.tracer.ties import is_contradicted
 from claimlock.checks.tracer.words import FUNCTION_WORDS, split_words
-from claimlock.core.units import parse_unit
+from claimlock.core.units import Unit, parse_unit
 from claimlock.manuscript.model import PaperTable
 
 _ROUNDS = 3
@@ -40,11 +40,13 @@ def trace_table(table: PaperTable, names: Names) -> list[Entry]:
     for entry, series in _find_series(asked, facts).items():
         _judge(entry, facts, series=series)
     for _ in range(_ROUNDS):
+        scales = _column_scales(asked)
         for entry, votes in zip(asked, _supports(asked), strict=True):
             support, stats = split(votes)
             old = entry.query.support if entry.query else {}
             if any(abs(support.get(n, 0) - old.get(n, 0)) > 0.1 for n in {*support, *old}):
-                _judge(entry, facts, support=support, stat_support=stats)
+                scale = scales.get((entry.column, entry.part, entry.reading.unit))
+                _judge(entry, facts, support=support, stat_support=stats, scale=scale)
     _withdraw_doubtful(asked, names)
     for group, line in _members(asked).items():
         if group[0] == "column":
@@ -60,6 +62,19 @@ def _judge(entry: Entry, facts: Facts, **known: object) -> None:
     entry.votes = votes_of(facts, entry.outcome)
 
 
+def _column_scales(entries: list[Entry]) -> dict[tuple[int, int, Unit | None], float]:
+    """The scale of each column in which several cells trace, all at the same one."""
+    seen: dict[tuple[int, int, Unit | None], list[float]] = defaultdict(list)
+    for entry in entries:
+        if entry.outcome.status == "traced":
+            seen[entry.column, entry.part, entry.reading.unit].append(
+                entry.outcome.options[0].scale
+            )
+    return {
+        key: scales[0] for key, scales in seen.items() if len(scales) > 2 and len(set(scales)) == 1
+    }
+
+
 def _members(entries: list[Entry]) -> dict[Group, list[Entry]]:
     members: dict[Group, list[Entry]] = defaultdict(list)
     for entry in entries:
@@ -69,7 +84,7 @@ def _members(entries: list[Entry]) -> dict[Group, list[Entry]]:
 
 
 def _find_series(entries: list[Entry], facts: Facts) -> dict[Entry, tuple[int, ...]]:
-    """Where the words fail, values alone may show that a row or column lists one series of facts."""
+    """Where words fail, values alone may show that a row or column lists one series of facts."""
     found: dict[Entry, tuple[int, ...]] = {}
     lines = [line for group, line in _members(entries).items() if group[0] in ("column", "row")]
     for line in sorted(lines, key=len, reverse=True):

@@ -23,7 +23,13 @@ from claimlock.checks.tracer.matching import (
 )
 from claimlock.checks.tracer.query import Odds, Option, Query
 from claimlock.checks.tracer.reading import Reading
-from claimlock.checks.tracer.ties import is_contradicted, is_grounded, is_named, measure_strength
+from claimlock.checks.tracer.ties import (
+    is_as_well_named,
+    is_contradicted,
+    is_grounded,
+    is_named,
+    measure_strength,
+)
 
 _AHEAD = 0.05  # the least chance of a match, against that of the best-named other value
 _MISREAD = 0.015  # how often the words seem to point at the wrong kind of thing altogether
@@ -46,6 +52,10 @@ class Outcome:
 def judge(facts: Facts, query: Query) -> Outcome:
     if not len(facts):
         return Outcome("unsupported", "no evidence")
+    return facts.memo.recall(query.key, lambda: _judge(facts, query))
+
+
+def _judge(facts: Facts, query: Query) -> Outcome:
     reading = query.reading
     odds = Odds(facts, query)
     derived = derivations(facts, query)
@@ -67,7 +77,11 @@ def judge(facts: Facts, query: Query) -> Outcome:
         running,
         equals_another=bool(found) and found[0].chance > 0.01 * running,
     )
-    if wrong and wrong[0].chance * _AHEAD > mass:
+    if (
+        wrong
+        and wrong[0].chance * _AHEAD > mass
+        and not is_as_well_named(facts, query, found, wrong[0])
+    ):
         return Outcome("mismatch", wrong[1], [wrong[0], *found[:2]], named=True, equal=found)
     coincidence = max(chance_of_coincidence(reading, high - low) * running, density)
     ratio = mass / coincidence

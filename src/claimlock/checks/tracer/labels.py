@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 from functools import cache
 
-from claimlock.checks.tracer.words import FUNCTION_WORDS, split_words, stem, stems
+from claimlock.checks.tracer.words import FUNCTION_WORDS, PARTICLES, split_words, stem, stems
 from claimlock.core.units import unit_in_name
 
 
@@ -94,6 +94,7 @@ def read_label(label: str) -> tuple[Stat, tuple[str, ...]]:
         left = [word for word in left if word not in ("95", "standard")]
     # `A` in `site A` is a name, though it is spelled like an article.
     capitals = {word.stem for word in split_words(label) if word.raw.isupper()}
+    capitals |= PARTICLES.intersection(left[:1]) if len(left) == 2 else set()
     content = [word for word in left if word not in _FUNCTION_STEMS or word in capitals]
     return stat, tuple(dict.fromkeys(content or left))
 

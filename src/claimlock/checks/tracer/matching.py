@@ -13,6 +13,7 @@ from claimlock.evidence.model import Floats
 _LEAST_COINCIDENCE = 5e-4  # however long a number is, it may have been copied from the wrong place
 _CUT_OFF = 0.2  # how often authors drop digits, against rounding them
 _MAX_MATCHES = 40
+_BESIDE = 10  # numerals on each side
 
 
 def interval(reading: Reading) -> tuple[float, float]:
@@ -46,37 +47,48 @@ def find_matches(
 ) -> tuple[list[Option], float, float]:
     """The options equal to the number; the chance of one beside it; that of all of its size."""
     numeral, width = reading.numeral, high - low
-    around = (low - 10 * width, high + 10 * width)
     sized = sorted((numeral.value / 4, numeral.value * 4))
     sized = [min(sized[0], low), max(sized[1], high + numeral.step)]
-    matches, nearby, alike = [], 0.0, 0.0
-    for scale in {s * sign for scales in odds.scales for s in scales for sign in _signs(reading)}:
-        close = facts.between(*sorted((sized[0] / scale, sized[1] / scale)))
+    beside = np.zeros(2 * _BESIDE + 1)
+
+    def equal_among(values: Floats, chances: Floats) -> list[tuple[int, float]]:
+        steps = np.floor((values - low) / width) + _BESIDE
+        close = np.flatnonzero((steps >= 0) & (steps <= 2 * _BESIDE))
         if not len(close):
-            continue
-        chances = odds.chances[close] * odds.shares(abs(scale))[facts.kind[close]]
-        alike += float(chances.sum())
-        values = facts.values[close] * scale
-        beside = np.flatnonzero((values >= around[0]) & (values <= around[1]))
-        close, chances, values = close[beside], chances[beside], values[beside]
-        fits = fit(numeral, values, low, high)
-        nearby += float(chances[fits == 0].sum())
-        chances = chances * fits
-        for at in np.argsort(-chances, kind="stable")[:_MAX_MATCHES].tolist():
-            if chances[at] > 0:
-                matches.append(
-                    Option(float(values[at]), float(chances[at]), (int(close[at]),), scale=scale)
-                )
-    fits = fit(numeral, np.array([option.value for option in derived]), low, high)
-    for option, weight in zip(derived, fits.tolist(), strict=True):
-        alike += option.chance * (sized[0] <= option.value <= sized[1])
-        if weight:
-            matches.append(option._replace(chance=option.chance * weight))
-        elif around[0] <= option.value <= around[1]:
-            nearby += option.chance
+            return []
+        fits = fit(numeral, values[close], low, high)
+        beside[:] += np.bincount(
+            steps[close].astype(int), chances[close] * (fits == 0), len(beside)
+        )
+        weighed = chances[close] * fits
+        order = np.argsort(-weighed, kind="stable")[:_MAX_MATCHES]
+        return [
+            pair
+            for pair in zip(close[order].tolist(), weighed[order].tolist(), strict=True)
+            if pair[1]
+        ]
+
+    matches, alike = [], 0.0
+    scales = {s * sign for scales in odds.scales for s in scales for sign in _signs(reading)}
+    for scale in sorted(scales):
+        close = facts.between(*sorted((sized[0] / scale, sized[1] / scale)))
+        if len(close):
+            chances = odds.chances[close] * odds.shares(abs(scale))[facts.kind[close]]
+            values = facts.values[close] * scale
+            alike += float(chances.sum())
+            for at, chance in equal_among(values, chances):
+                matches.append(Option(float(values[at]), chance, (int(close[at]),), scale=scale))
+    if derived:
+        values, chances = np.array([option[:2] for option in derived]).T
+        alike += float(chances[(values >= sized[0]) & (values <= sized[1])].sum())
+        matches += [
+            derived[at]._replace(chance=chance) for at, chance in equal_among(values, chances)
+        ]
     matches.sort(key=lambda option: (-option.chance, option.facts))
     faint = matches[0].chance * 1e-4 if matches else 0.0
-    return [o for o in matches[:_MAX_MATCHES] if o.chance > faint], nearby / 20, min(alike, 1.0)
+    # One strong neighbour is a rival, not a crowd, and is weighed as such elsewhere.
+    density = float(beside.sum() - beside.max()) / (2 * _BESIDE - 1)
+    return [o for o in matches[:_MAX_MATCHES] if o.chance > faint], density, min(alike, 1.0)
 
 
 def fit(numeral: Numeral, values: Floats, low: float, high: float) -> Floats:
@@ -119,7 +131,9 @@ def likeness(numeral: Numeral, value: float) -> float:
 
 def is_slip(numeral: Numeral, value: float) -> bool:
     """Whether one digit is wrong, or two are exchanged."""
-    if abs(value) > 1e15 * numeral.step or not 0.1 * abs(value) < abs(numeral.value) < 10 * abs(value):
+    if abs(value) > 1e15 * numeral.step or not 0.1 * abs(value) < abs(numeral.value) < 10 * abs(
+        value
+    ):
         return False
     written, meant = (str(round(abs(x) / numeral.step)) for x in (numeral.value, value))
     if len(written) != len(meant):

@@ -4,11 +4,20 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from claimlock.checks.tracer.facts import Facts
 from claimlock.checks.tracer.labels import is_measure_word, read_label
-from claimlock.checks.tracer.words import FUNCTION_WORDS, Word, split_words, stem, synonyms
+from claimlock.checks.tracer.words import (
+    FUNCTION_WORDS,
+    PARTICLES,
+    Word,
+    split_words,
+    stem,
+    synonyms,
+)
+from claimlock.core.memo import Memo
 
 _MAX_NAMES_OF_A_WORD = 300  # a word in more labels than this picks out none of them
 _MIN_COVERAGE = 0.25
@@ -50,6 +59,13 @@ class Names:
         self._found: dict[str, list[Naming]] = {}
         self._weights: dict[str, float] = {}
         self._sorted: list[str] = []
+        self.__dict__.pop("memo", None)
+
+    @cached_property
+    def memo(self) -> Memo:
+        """For steps that depend on the spellings. Of the paper's words, only the labels' matter."""
+        tokens = [(token in self._paper, self._weight(token)) for token in self._having]
+        return self.facts.memo.within(self._spellings, tokens)
 
     def learn(self, name: int, text: str, quality: float = 1.0) -> None:
         """Take `text` as another way to say a label."""
@@ -99,7 +115,9 @@ class Names:
                 or not self._paper.isdisjoint(synonyms().get(token, ()))
             )
             self._weights[token] = max(self._shared[token], 1) ** -0.2 * (1.0 if sayable else 0.7)
-            self._weights[token] *= 2.0 if is_measure_word(token) else 1.0
+            self._weights[token] *= (
+                2.0 if is_measure_word(token) else 0.5 if token in PARTICLES else 1.0
+            )
         return self._weights[token]
 
     def _tokens_from(self, prefix: str) -> Iterator[str]:
@@ -125,7 +143,7 @@ class Names:
                 senses |= dict.fromkeys(synonyms().get(text, ()), 0.85)
             if len(text) > 1 and word.raw.removesuffix("s").isupper():
                 senses[text.upper()] = 1.0
-        if word.raw.isupper() or word.raw.lower() not in FUNCTION_WORDS:
+        if word.raw.isupper() or word.raw.lower() not in FUNCTION_WORDS - PARTICLES:
             senses[text] = 1.0
         found = {token: quality for token, quality in senses.items() if token in self._having}
         return self._senses.setdefault(word.raw, found)
@@ -152,7 +170,9 @@ class Names:
     def find(self, text: str) -> list[Naming]:
         """Every naming in `text`, by position in `split_words(text)`."""
         if text not in self._found:
-            self._found[text] = self._settle(list(self._namings(text)))
+            self._found[text] = self.memo.recall(
+                ("names", text), lambda: self._settle(list(self._namings(text)))
+            )
         return self._found[text]
 
     def _namings(self, text: str) -> Iterator[Naming]:
@@ -166,7 +186,7 @@ class Names:
                 continue
             for token, quality in (*self._senses_of(word).items(), *self._joined(words, at)):
                 hits[token].append((at, quality))
-        telling = (self._having[token] for token in hits)
+        telling = (self._having[token] for token in hits if token not in PARTICLES)
         for index in sorted(
             {i for each in telling if len(each) <= _MAX_NAMES_OF_A_WORD for i in each}
         ):
@@ -296,4 +316,4 @@ class Names:
 
 
 def _is_word(token: str) -> bool:
-    return len(token) > 1 and not token[0].isdigit()
+    return len(token) > 1 and not token[0].isdigit() and token not in PARTICLES

@@ -1,107 +1,46 @@
 """Traces the numbers in sentences: first each alone, then with the help of its neighbours."""
 
 import re
-from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
-from claimlock.checks.numerals import find_numerals
-from claimlock.checks.tracer.exempt import is_cited, is_year, likely_no_result, never_a_result
 from claimlock.checks.tracer.facts import Facts
+from claimlock.checks.tracer.items import Item, Surroundings, has_rival, read_items
 from claimlock.checks.tracer.judge import Outcome, judge
 from claimlock.checks.tracer.names import Names
 from claimlock.checks.tracer.query import Option, Query
-from claimlock.checks.tracer.reading import Reading, cues_in, read_numerals
-from claimlock.checks.tracer.salience import Sentence
-from claimlock.checks.tracer.support import Votes, split, tally, votes_of
-from claimlock.checks.tracer.words import split_words
-from claimlock.manuscript.model import Paper, Passage
-from claimlock.manuscript.text import REFERENCE
+from claimlock.checks.tracer.support import Votes, habits, split, tally, votes_of
+from claimlock.manuscript.model import Paper
 
 _ROUNDS = 2
 _REACH = 14  # neighbours heard on each side
-_CARRIES_ON = re.compile(
-    r"(?:It|Its|They|Their|This|These|That|The (?:same|gain|difference|effect))\b"
-)
-_UNIT_WORDS = {"s": "time", "B": "size", "B/s": "throughput", "W": "capacity power"}
-
-
-@dataclass(eq=False)
-class Item:
-    """A number in prose."""
-
-    reading: Reading
-    passage: Passage
-    at: int  # the passage's position in the paper
-    query: Query | None = None  # None if it can be no result
-    excuse: str = ""  # why it is no result, should it trace to nothing
-    outcome: Outcome = field(default_factory=lambda: Outcome("exempt"))
-    votes: Votes = field(default_factory=dict)
-
-
-class Surroundings:
-    """The names in the text around each sentence."""
-
-    def __init__(self, paper: Paper, names: Names, tables: dict[str, Votes]) -> None:
-        self._tables = tables
-        self.passages, self.names = paper.passages, names
-        self._floats: dict[str, list[str]] = defaultdict(list)
-        for passage in paper.passages:
-            if passage.label:
-                self._floats[passage.label].append(passage.text.plain)
-        for figure in paper.figures:
-            self._floats[figure.label].insert(0, figure.name)
-
-    def at(self, index: int) -> dict[int, float]:
-        passage = self.passages[index]
-        texts = [(heading, 0.3) for heading in passage.section[-2:]]
-        floats = [(passage.label, 0.55)] if passage.label else []
-        carries_on = bool(_CARRIES_ON.match(passage.text.plain))
-        for back in range(-3, min(index, 8) + 1):
-            other = self.passages[min(index - back, len(self.passages) - 1)]
-            near = other.paragraph == passage.paragraph
-            if other.section != passage.section:
-                continue
-            if near and back > 0:
-                leads = other.text.plain.endswith(":") or (back == 1 and carries_on)
-                texts.append((other.text.plain, 0.55 if leads else max(0.42 - 0.05 * back, 0.25)))
-            weight = 0.38 if near and back >= 0 else 0.3
-            floats += [(other.label, weight)] if other.label else []
-            for piece in other.text.pieces:
-                if piece.key and other.text.plain[piece.at] == REFERENCE:
-                    floats += [(label, weight) for label in piece.key.split(",")]
-        found: dict[int, float] = {}
-        for label, weight in floats:
-            texts += [
-                (text, min(weight, 0.4))
-                for text in (label, *self._floats.get(label, ())[:3])
-                if text != passage.text.plain
-            ]
-            for name, share in self._tables.get(label, {}).items():
-                found[name] = max(found.get(name, 0.0), share * (weight + 0.1))
-        for text, weight in texts:
-            for name, strength in self.names.strengths(text).items():
-                found[name] = max(found.get(name, 0.0), strength * weight)
-        return found
 
 
 def trace_prose(
-    paper: Paper, names: Names, tables: dict[str, Votes], only: set[int] | None = None
+    paper: Paper,
+    names: Names,
+    tables: dict[str, Votes],
+    cells: Sequence[Outcome] = (),
+    only: set[int] | None = None,
 ) -> list[Item]:
-    """`tables` has, for each table's label, the names that all its cells trace to."""
+    """`tables` has the names that each table's cells share, and `cells` their outcomes."""
     surroundings = Surroundings(paper, names, tables)
     wanted = range(len(paper.passages)) if only is None else sorted(only)
-    items = [item for at in wanted for item in _items(at, surroundings)]
-    asked = [item for item in items if item.query]
-    facts = names.facts
+    items = [item for at in wanted for item in read_items(at, surroundings)]
+    asked, facts = [item for item in items if item.query], names.facts
     for turn in range(_ROUNDS + 1):
         queries = [
-            _with_neighbours(names, asked, at) if turn else item.query
-            for at, item in enumerate(asked)
+            _with_neighbours(names, asked, at) if turn else i.query for at, i in enumerate(asked)
         ]
+        reported = (
+            habits(facts, [*cells, *(item.outcome for item in asked)]) if turn == _ROUNDS else ()
+        )
         for item, query in zip(asked, queries, strict=True):
-            if query and (not turn or _differs(query, item.query)):
-                item.query, item.outcome = query, judge(facts, query)
+            may_gain = reported and not item.excuse and item.outcome.status != "traced"
+            if query and (not turn or may_gain or _differs(query, item.query)):
+                item.query = replace(query, reported=reported)
+                item.outcome = judge(facts, item.query)
                 item.votes = votes_of(facts, item.outcome)
     _withdraw_systematic(asked, facts)
     return items
@@ -143,77 +82,6 @@ def _differs(new: Query, old: Query | None) -> bool:
     return any(abs(new.support.get(n, 0.0) - old.support.get(n, 0.0)) > 0.13 for n in names)
 
 
-def _items(at: int, surroundings: Surroundings) -> list[Item]:
-    passage, names = surroundings.passages[at], surroundings.names
-    readings = read_numerals(find_numerals(passage.text))
-    items = [Item(reading, passage, at) for reading in readings]
-    for item in items:
-        macro = passage.text.piece_at(item.reading.numeral.end - 1).macro
-        item.excuse = never_a_result(item.reading)
-        if not (item.excuse and not macro) and (
-            macro or passage.kind not in ("heading", "front", "code", "equation")
-        ):
-            item.query = Query(item.reading, {})
-        item.excuse = item.excuse or likely_no_result(item.reading, passage)
-    asked = [item for item in items if item.query]
-    if not asked or not len(names.facts):
-        return items
-    counted = [
-        i.reading for i in asked if i.excuse not in ("year", "name or version", "small count")
-    ]
-    if not counted and not any(i.reading.counts or i.reading.numeral.digits > 1 + 3 * is_year(i.reading) for i in asked):
-        return [replace(item, query=None) for item in items]
-    sentence = Sentence(passage.text.plain, counted, names)
-    nearby = surroundings.at(at)
-    for item in asked:
-        reading = item.reading
-        macro = passage.text.piece_at(reading.numeral.end - 1).macro
-        if not macro and sentence.is_name(reading):
-            item.query, item.excuse = None, "name"
-            continue
-        small = reading.numeral.spelled and reading.numeral.value < 3 and not reading.unit
-        if not macro and (small or (item.excuse == "year" and not reading.counts)):
-            item.query = None
-            continue
-        said = sentence.said(reading)
-        strengths = said.strengths
-        around = {n: s for n, s in nearby.items() if not _has_rival(names, n, strengths)}
-        own = names.keyed(macro)
-        if is_keyed := max(own.values(), default=0.0) > 0.5:
-            # The macro's name says what it holds, and says it the same at each use.
-            strengths = {name: strength * 0.45 for name, strength in strengths.items()} | own
-            reading.cues = cues_in(" ".join(word.raw for word in split_words(macro)))
-            reading.role, reading.head, reading.bound = "value", None, ""
-            reading.derived, reading.operations, reading.counts = False, {}, False
-            said.qualified, said.namings = False, {}
-        timed = reading.derived and re.search(r"faster|slower|speed", passage.text.plain)
-        if word := _UNIT_WORDS.get(
-            "s" if timed else reading.unit.dimension if reading.unit else ""
-        ):
-            for name, strength in names.strengths(word).items():
-                strengths[name] = min(strengths.get(name, 0.0) + 0.75 * strength, 1.0)
-        cautious = said.qualified or reading.contrast or is_cited(passage) or is_year(reading)
-        item.query = Query(
-            reading,
-            strengths,
-            around,
-            references=said.references,
-            namings=said.namings,
-            foreign=said.foreign and not macro,
-            listed=len(reading.peers) > 5,
-            required=names.covering(macro) if is_keyed else [],
-            cautious=cautious or bool(item.excuse and not macro),
-        )
-    return items
-
-
-def _has_rival(names: Names, name: int, said: dict[int, float]) -> bool:
-    own = said.get(name, 0.0)
-    return any(
-        s > own and s >= 0.6 and names.facts.are_rivals(name, other) for other, s in said.items()
-    )
-
-
 def _closeness(item: Item, other: Item) -> float:
     if item.passage.section != other.passage.section:
         return 0.0
@@ -235,7 +103,7 @@ def _with_neighbours(names: Names, items: list[Item], at: int) -> Query | None:
         {n: 0.6 * (v / total) ** 1.5 * total / (total + 0.15) for n, v in votes.items() if total}
     )
     support = {
-        n: s for n, s in support.items() if s > 0.08 and not _has_rival(names, n, item.query.said)
+        n: s for n, s in support.items() if s > 0.08 and not has_rival(names, n, item.query.said)
     }
     if item.reading.contrast or item.reading.peers:
         support = {name: strength * 0.7 for name, strength in support.items()}
@@ -245,7 +113,7 @@ def _with_neighbours(names: Names, items: list[Item], at: int) -> Query | None:
     if len(listed) > 1:
         shared = split(tally((1 / len(listed), votes) for votes in listed)[1])[0]
         for name, share in shared.items():
-            if all(votes.get(name, 0) > 0.15 for votes in listed) and not _has_rival(
+            if all(votes.get(name, 0) > 0.15 for votes in listed) and not has_rival(
                 names, name, item.query.said
             ):
                 support[name] = min(0.5 + share / 2, 0.74)
@@ -254,8 +122,10 @@ def _with_neighbours(names: Names, items: list[Item], at: int) -> Query | None:
             support |= {n: s for n, s in split(other.votes)[0].items() if s > 0.5}
     for other in others:
         if other.at == item.at and other.outcome.status == "traced" and _are_bundled(item, other):
-            shared = split(other.votes)[0].items()
-            support |= {n: 0.85 for n, s in shared if s > 0.7 and n not in names.facts.measures}
+            shared = split(other.votes)[0]
+            support |= {
+                n: 0.85 for n, s in shared.items() if s > 0.7 and n not in names.facts.measures
+            }
     operands = [
         _as_operand(other, 1.0 if other.at == item.at else 0.3)
         for other in sorted(

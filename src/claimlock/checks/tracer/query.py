@@ -1,8 +1,10 @@
 """A number with all that is known about what it means, and the odds that this gives each fact."""
 
 import math
-from dataclasses import dataclass, field
+from array import array
+from dataclasses import dataclass, field, fields
 from functools import cache, cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -18,12 +20,13 @@ from claimlock.evidence.model import Floats
 # The odds that a number is about nothing in the evidence, against all facts when none is named.
 _ODDS_OF_NOTHING = 3.0
 _IN_SERIES = 7.0  # log odds
+_HABIT = 1.8  # log odds
 _RARE = 0.002
 
 _BY_ROLE = {
     "value": {
-        Stat.PLAIN: 1, Stat.MEAN: 1, Stat.MEDIAN: 0.3, Stat.SUM: 0.05, Stat.MIN: 0.05, Stat.MAX: 0.05,
-        Stat.COUNT: 1, Stat.SHARE: 0.5, Stat.CHANGE: 0.5, Stat.P: 0.01,
+        Stat.PLAIN: 1, Stat.MEAN: 1, Stat.MEDIAN: 0.3, Stat.SUM: 0.05, Stat.MIN: 0.05,
+        Stat.MAX: 0.05, Stat.COUNT: 1, Stat.SHARE: 0.5, Stat.CHANGE: 0.5, Stat.P: 0.01,
     },
     "spread": {Stat.SD: 1, Stat.SE: 0.3, Stat.MARGIN: 0.15, Stat.PLAIN: 0.01},
     "low": {Stat.LOW: 1, Stat.Q1: 0.5, Stat.MIN: 0.7, Stat.PLAIN: 0.02},
@@ -52,8 +55,20 @@ class Query:
     foreign: bool = False  # the word beside it is a measure that the evidence does not have
     required: list[set[int]] = field(default_factory=list)  # a fault must have one name of each
     listed: bool = False  # one of a run of values that no words tell apart
+    reported: tuple[int, ...] = ()  # the sorts of fact that the paper gives elsewhere
+    scale: float | None = None  # at which the rest of its column is printed
     in_table: bool = False
     cautious: bool = False  # it may well be about something that the evidence lacks
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """All that a judgement of it depends on, besides the facts."""
+        own = {each.name: getattr(self, each.name) for each in fields(self)}
+        own |= {"reading": self.reading.key, "references": sorted(self.references)}
+        own |= {"required": [sorted(names) for names in self.required]}
+        for name in ("said", "nearby", "support", "stat_support"):
+            own[name] = array("d", chain.from_iterable(getattr(self, name).items())).tobytes().hex()
+        return tuple(own.values())
 
     @cached_property
     def plainly_named(self) -> dict[int, float]:
@@ -129,6 +144,10 @@ class Odds:
         self.scales = [
             _scales(kind, reading.unit, reading.numeral.magnitude, style) for kind in facts.kinds
         ]
+        if (usual := query.scale) is not None:
+            self.scales = [
+                {usual: sum(each.values())} if usual in each else each for each in self.scales
+            ]
         if reading.role == "p":
             self.scales = [{} if kind.unit else {1.0: 1.0} for kind in facts.kinds]
         if reading.points:
@@ -140,6 +159,8 @@ class Odds:
         classes, unnamed = facts.classes
         scores = facts.scores(self.salience)
         scores[list(query.series)] += _IN_SERIES
+        if query.reported:
+            scores += _HABIT * facts.of_sorts(query.reported)
         peak = float(scores.max())
         weights = np.exp(scores - peak) * by_class.astype(np.float32)[classes]
         nothing = (
@@ -164,13 +185,13 @@ class Odds:
 
 def _stat_odds(query: Query, as_operand: bool) -> Floats:
     reading = query.reading
-    odds = np.full(len(Stat), _RARE, np.float32)
+    odds = np.full(len(Stat), _RARE)
     for stat, usual in _BY_ROLE[reading.role].items():
         odds[stat] = usual
     if reading.head is None and reading.role in ("low", "high"):
         odds[[Stat.PLAIN, Stat.MEAN]] = 0.5
     cues = {_PARTNERS.get(reading.role, {}).get(cue, cue) for cue in reading.cues}
-    if as_operand and reading.derived:
+    if reading.derived:
         cues -= {Stat.MIN, Stat.MAX}  # "gains of up to" is the largest gain, of ordinary values
     if reading.role != "value":
         cues = {cue for cue in cues if odds[cue] > 0.1 or cue is Stat.SHARE}
@@ -186,11 +207,8 @@ def _stat_odds(query: Query, as_operand: bool) -> Floats:
         odds[cue] = 1.5
     for stat, strength in query.stat_support.items():
         if (
-            not cues
-            and (reading.role == "value" or query.in_table)
-            and reading.head is None
-            or query.in_table
-        ):
+            not cues and (reading.role == "value" or query.in_table) and reading.head is None
+        ) or query.in_table:
             odds[stat] = max(odds[stat], 0.1 * strength) * (1 + 10 * strength**2)
     if reading.numeral.step < 1 and reading.numeral.magnitude == 1 and not as_operand:
         odds[Stat.COUNT] *= _RARE

@@ -26,11 +26,32 @@ class Reading:
     operations: dict[Operation, float] = field(default_factory=dict)
     derived: bool = False  # the words say outright that it is a difference or a ratio
     direction: int = 0  # of a word such as "lower", which stands for the sign
+    moved_from: Numeral | None = None  # the 84 of "from 84 to 89"
     points: bool = False  # of a score or a percentage
     merit: int = 0  # of a word such as "improves", whose sign depends on the measure
     contrast: bool = False  # about what the subject is set against: "from 84", "versus 84"
     counts: bool = False  # a whole number before a plural
     peers: "list[Reading]" = field(default_factory=list)  # the list that it stands in
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """All that it depends on: the text and the place, and what a header or a macro changed."""
+        told = (
+            self.unit,
+            self.role,
+            sorted(self.cues),
+            self.head is None,
+            self.bound,
+            self.operations,
+        )
+        return (
+            self.numeral.text.plain,
+            self.numeral.start,
+            told,
+            self.derived,
+            self.counts,
+            self.contrast,
+        )
 
 
 def _any(pattern: str) -> re.Pattern[str]:
@@ -39,7 +60,8 @@ def _any(pattern: str) -> re.Pattern[str]:
 
 _UNIT = r"(?: ?(?:%|°[CF]?|(?!and\b|to\b|vs\b|or\b|with\b)[A-Za-zµμ/]{1,10}\b))?"
 _SPREAD = _any(
-    rf"{_UNIT} ?(?:±|\+/?[-−]) ?|{_UNIT}[,;]? ?[(\[]? ?(?:±|(?:s\.?d|s\.?e\.?m?|std|standard (?:deviation|error))\.?"
+    rf"{_UNIT} ?(?:±|\+/?[-−]) ?|{_UNIT}[,;]? ?[(\[]? ?(?:±|(?:s\.?d|s\.?e\.?m?|std"
+    r"|standard (?:deviation|error))\.?"
     r" ?(?:of|[=:,])?) ?"
 )
 _OPENS = _any(
@@ -61,14 +83,16 @@ _ABOVE = _any(
     r"(?:[>≥]=?|\b(?:more|greater|higher|larger) than|\bover|\babove|\bat least|\bexceed\w*) ?$"
 )
 _ABOUT = _any(
-    r"(?:[~≈∼]|\b(?:about|around|roughly|approx\w*\.?|nearly|almost|some|close to|ca\.)(?: an?)?) ?$"
+    r"(?:[~≈∼]|\b(?:about|around|roughly|approx\w*\.?|nearly|almost|some|close to|ca\.)"
+    r"(?: an?)?) ?$"
 )
 _CONTRAST = _any(
     r"(?:\bvs\.?|\bversus|\bagainst|\bthan|\bcompared (?:to|with)|\binstead of|\brelative to)"
     r"(?: (?:an?|the|only|just|about|average|mean|median|of)\b)* ?[~≈]?$"
 )
 _OUTSIDE = _any(
-    r"\b(?:previous(?:ly)?|prior|earlier|state[- ]of[- ]the[- ]art|published|chance|target(?:ed)?|aimed|expected)(?: [\w-]+){0,5} $"
+    r"\b(?:previous(?:ly)?|prior|earlier|state[- ]of[- ]the[- ]art|published|chance"
+    r"|target(?:ed)?|aimed|expected)(?: [\w-]+){0,5} $"
 )
 _FROM = _any(r"\bfrom(?: (?:an?|the|only|just|about|average|mean|median|of)\b)* [~≈]?$")
 _NOUN = re.compile(
@@ -87,16 +111,28 @@ _CUES = {
     Stat.COUNT: r"n ?=|number of|count",
 }
 _CUE = _any("|".join(rf"(?P<{stat.name}>\b(?:{words})(?![a-z]))" for stat, words in _CUES.items()))
-_UP = r"increas|higher|more|larger|greater|longer|rais|rise|rose|grow|grew|above|premium|overhead|boost|exceed"
-_DOWN = r"decreas|reduc|drop|lower|less|fewer|smaller|shorter|cut|declin|fall|fell|sav(?:e|ing)|below|diminish|shr[iau]nk"
+_UP = (
+    r"increas|higher|more|larger|greater|longer|rais|rise|rose|grow|grew|above|premium"
+    r"|overhead|boost|exceed"
+)
+_DOWN = (
+    r"decreas|reduc|drop|lower|less|fewer|smaller|shorter|cut|declin|fall|fell|sav(?:e|ing)"
+    r"|below|diminish|shr[iau]nk"
+)
 _BETTER = r"gain|improv|better|outperform|beat|ahead|advantage"
 _WORSE = r"worse|behind|los[et]|trail|degrad"
-_CHANGE = rf"(?:{_UP}|{_DOWN}|{_BETTER}|{_WORSE}|differ|gap|margin|chang|faster|slower|speed-?up|cheaper|varie[sd]|vary)"
+_CHANGE = (
+    rf"(?:{_UP}|{_DOWN}|{_BETTER}|{_WORSE}|differ|gap|margin|chang|faster|slower|speed-?up"
+    r"|cheaper|varie[sd]|vary)"
+)
 _CHANGE_BEFORE = _any(
-    rf"\bby(?: \w+){{0,2}} ?[~≈+]?$|\b{_CHANGE}\w*(?:(?: in [\w -]{{1,40}})? (?:of|was|is))?(?: (?:up to|about|only|roughly|(?:less|more) than|an?))* ?[~≈(=:]? ?$|Δ\w* ?= ?$"
+    rf"\bby(?: \w+){{0,2}} ?[~≈+]?$|\b{_CHANGE}\w*(?:(?: in [\w -]{{1,40}})? (?:of|was"
+    r"|is))?(?: (?:up to|about|only|roughly|(?:less|more) than|an?))* ?[~≈(=:]? ?$"
+    r"|Δ\w* ?= ?$"
 )
 _CHANGE_AFTER = _any(
-    rf"{_UNIT}[ -](?:(?:absolute|relative|average|mean|\w+) )??(?:{_CHANGE}|(?:percentage[ -])?points?\b|pp\b)"
+    rf"{_UNIT}[ -](?:(?:absolute|relative|average|mean|\w+) )??(?:{_CHANGE}|"
+    r"(?:percentage[ -])?points?\b|pp\b)"
 )
 _POINTS = _any(r"[ -]?(?:%|percent(?:age)?)?[ -]?(?:points?|pp|p\.p\.|pts)\b")
 _TIMES = _any(r" ?[×x](?![\w ]?\d)(?![a-z])|[ -](?:times|fold)\b")
@@ -212,7 +248,7 @@ def _find_lists(heads: list[Reading]) -> None:
             left.peers.append(right)
             right.peers = left.peers
         elif gap == " to " and re.search(r"(?i)\bfrom $", left.numeral.before):
-            left.unit = left.unit or right.unit
+            left.unit, right.moved_from = left.unit or right.unit, left.numeral
     for reading in heads:
         bare = re.match(
             r"[,;]| (?:and|or|vs|versus)\b| ?/", reading.numeral.text.plain[reading.end :]
@@ -260,7 +296,8 @@ def _read_words(reading: Reading, heads: list[Reading]) -> None:
         near = list(_CUE.finditer(clause.rpartition(";")[2]))[-2:]
         near += [m for m in _CUE.finditer(re.split(r"[,;(\d]", rest)[0]) if m.start() < 25]
         found = {Stat[str(match.lastgroup)] for match in near}
-        reading.cues |= found or cues_in(lead) & {Stat.MEAN, Stat.MEDIAN}
+        carried = set() if re.search(r"= ?$", lead) else cues_in(lead) & {Stat.MEAN, Stat.MEDIAN}
+        reading.cues |= found or carried
     if reading.role == "spread" and not head.cues & {Stat.MEAN, Stat.MEDIAN}:
         head.cues = {Stat.MEAN}
     if head.role in ("value", "low", "high"):

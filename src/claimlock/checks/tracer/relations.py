@@ -28,14 +28,14 @@ def relate(entries: list[Entry], facts: Facts) -> None:
     for by_column in (True, False):
         lines: dict[tuple[int, int], dict[int, Entry]] = defaultdict(dict)
         for entry in entries:
-            line, place = (entry.column, entry.row) if by_column else (entry.row, entry.column)
-            lines[line, entry.part][place] = entry
+            index, place = (entry.column, entry.row) if by_column else (entry.row, entry.column)
+            lines[index, entry.part][place] = entry
         known = {key: _known(line) for key, line in lines.items()}
         for key, line in lines.items():
             if sum(entry.outcome.status == "traced" for entry in line.values()) > 0.6 * len(line):
                 continue
             others = [
-                other for at, other in known.items() if at != key and len(other) > 0.6 * len(line)
+                other for at, other in known.items() if at != key and len(other) >= 0.5 * len(line)
             ]
             nearest = sorted(others, key=len, reverse=True)[:_MAX_LINES]
             scored = ((_surprise(line, worked), worked) for worked in _formulas(nearest, facts))
@@ -54,7 +54,8 @@ def _known(line: dict[int, Entry]) -> Line:
 
 
 def _combine(formula: str, value: float, *operands: Option) -> Option:
-    parts, facts = [], []
+    parts: list[str] = []
+    facts: list[int] = []
     for operand in operands:
         parts.append(
             f"({operand.shifted(len(facts))})"
@@ -125,7 +126,7 @@ def _fits(entry: Entry, option: Option) -> bool:
 
 def _surprise(line: dict[int, Entry], worked: Line) -> float:
     fitting = [line[p].reading.numeral for p in line if p in worked and _fits(line[p], worked[p])]
-    if len(fitting) < max(2, 0.55 * len(line)):
+    if len(fitting) < max(2, 0.35 * len(line), 0.5 * len(line.keys() & worked.keys())):
         return 0.0
     distinct = {numeral.value: numeral for numeral in fitting}.values()
     return sum(math.log(max(abs(numeral.value) / numeral.step, 1)) for numeral in distinct)

@@ -8,20 +8,26 @@ from claimlock.checks.tracer.cells import Entry
 from claimlock.checks.tracer.echoes import summary_echoes, table_echoes
 from claimlock.checks.tracer.gather import gather_facts
 from claimlock.checks.tracer.grid import common_names, learn_aliases, trace_table
+from claimlock.checks.tracer.items import Item
 from claimlock.checks.tracer.names import Names
-from claimlock.checks.tracer.prose import Item, trace_prose
+from claimlock.checks.tracer.prose import trace_prose
 from claimlock.checks.tracer.statements import find_statements
 from claimlock.checks.tracer.verdicts import once_each, verdict_of, with_echo
 from claimlock.checks.tracer.words import split_words
+from claimlock.core.memo import Memo
 from claimlock.evidence.model import Evidence
 from claimlock.manuscript.model import Paper
 
 
 def trace_paper(
-    paper: Paper, evidence: Evidence, aliases: Mapping[str, str] = MappingProxyType({})
+    paper: Paper,
+    evidence: Evidence,
+    aliases: Mapping[str, str] = MappingProxyType({}),
+    memo: Memo | None = None,
 ) -> Trace:
     """`aliases` gives, for a name in the paper, the label that it has in the evidence."""
-    facts, vocabulary = gather_facts(evidence), _vocabulary(paper)
+    memo = memo or Memo()
+    facts, vocabulary = gather_facts(evidence, memo), _vocabulary(paper)
     names = Names(facts, vocabulary)
     for alias, label in aliases.items():
         for name, known in enumerate(facts.labels):
@@ -33,11 +39,12 @@ def trace_paper(
     for table, entries in tables:
         learn_aliases(entries, names)
         verdicts |= {entry: verdict_of(entry, table, facts) for entry in entries}
-    items = trace_prose(paper, names, {table.label: common_names(cells) for table, cells in tables})
+    cells = [entry for _, entries in tables for entry in entries]
+    common = {table.label: common_names(entries) for table, entries in tables}
+    items = trace_prose(paper, names, common, [cell.outcome for cell in cells])
     verdicts |= {item: verdict_of(item, item.passage, facts) for item in items}
 
-    echoes = table_echoes(paper, tables, items, vocabulary)
-    cells = [entry for _, entries in tables for entry in entries]
+    echoes = table_echoes(paper, tables, items, vocabulary, memo)
     repeated = [pair for pair in summary_echoes(items, cells) if pair[0] not in echoes]
     for item, echo in (*echoes.items(), *repeated):
         verdicts[item] = with_echo(verdicts[item], echo, verdicts[echo.source], evidence.root)

@@ -14,7 +14,8 @@ from claimlock.checks.tracer.words import FUNCTION_WORDS, split_words, stems
 
 _MAX_NAMINGS = 70  # in one sentence; the rest are faint echoes of these
 _REFERENCE = re.compile(
-    r"(?i)\b(?:than|over|versus|vs\.?|against|compared (?:to|with)|relative to|unlike|above|below|from"
+    r"(?i)\b(?:than|over|versus|vs\.?|against|compared (?:to|with)|relative to|unlike"
+    r"|above|below|from"
     r"|outperform\w*|beat\w*|exceed\w*|surpass\w*|follow\w*|trail\w*|contrast to)"
     r"(?: (?:that|those) of)?(?: (?:the|an?|even|both))*(?: [\w-]+)? $"
 )
@@ -25,9 +26,12 @@ _QUALIFIER = re.compile(
     r"(?i)\b(?:on|for|in|among|without|when|after|under|using|excluding|if|at)\b((?: [\w-]+){1,4})"
 )
 _GENERAL = stems(
-    "average total all test held out data set dataset item sample example task experiment evaluation study"
-    " our result table figure fig section contrast particular addition comparison benchmark case term model"
-    " method approach each every instance general overall performance same both least most best group"
+    "average total all test held out data set dataset item sample example task"
+    " experiment evaluation study"
+    " our result table figure fig section contrast particular addition comparison"
+    " benchmark case term model"
+    " method approach each every instance general overall performance same both least"
+    " most best group"
 )
 
 
@@ -83,7 +87,13 @@ class Sentence:
         return bisect_left(self._starts, offset)
 
     def _extent(self, reading: Reading) -> tuple[int, int]:
-        return self.position(reading.start), max(self.position(reading.end) - 1, 0)
+        unit = (
+            re.match(r" ?[\w%]*/\w+", self.plain[reading.end : reading.end + 20])
+            if reading.unit
+            else None
+        )
+        end = reading.end + (unit.end() if unit else 0)
+        return self.position(reading.start), max(self.position(end) - 1, 0)
 
     def is_reference(self, naming: Naming) -> bool:
         return naming in self._references
@@ -251,14 +261,18 @@ class Sentence:
         start = naming.positions[0]
         if start not in self._trailed:
             earlier = ((at, last) for at, last in self._heads if last < start)
-            self._trailed[start] = [at for at, last in earlier if self._follows_closely(last, start)]
+            self._trailed[start] = [
+                at for at, last in earlier if self._follows_closely(last, start)
+            ]
         return any(at != first for at in self._trailed[start])
 
     def _is_for_another_unit(self, naming: Naming, reading: Reading) -> bool:
         """Whether a measure is tied to a number of another sort: `89% accuracy on 500 items`."""
         if naming not in self._tied:
             heads = (other for other in self.values if other.head is None)
-            self._tied[naming] = [o for o in heads if self._nearness(naming, *self._extent(o), o) >= 1]
+            self._tied[naming] = [
+                o for o in heads if self._nearness(naming, *self._extent(o), o) >= 1
+            ]
         tied = self._tied[naming]
         head = reading.head or reading
         return (
@@ -280,7 +294,9 @@ class Sentence:
         strong = sorted((n for n in namings if n.strength >= 0.6), key=lambda n: -n.strength)
         best: tuple[float, list[Naming]] = (math.inf, [])
         masks = {self.facts.facets[naming.name] for naming in strong}
-        for facet in sorted({1 << at for mask in masks for at in range(mask.bit_length()) if mask >> at & 1}):
+        for facet in sorted(
+            {1 << at for mask in masks for at in range(mask.bit_length()) if mask >> at & 1}
+        ):
             listed: list[Naming] = []
             for naming in strong:
                 clash = any(set(naming.positions) <= set(other.positions) for other in listed)

@@ -24,9 +24,15 @@ from claimlock.manuscript.model import Passage
 ALPHA = 0.05
 _NAMED = 0.78
 
-_MORE = r"higher|larger|greater|bigger|longer|more|exceed(?:s|ed)?|highest|largest|greatest|longest|most"
+_MORE = (
+    r"higher|larger|greater|bigger|longer|more|exceed(?:s|ed)?|highest|largest|greatest"
+    r"|longest|most"
+)
 _LESS = r"lower|smaller|shorter|less|fewer|lowest|smallest|shortest|least|fewest"
-_BETTER = r"better|superior|outperform(?:s|ed|ing)?|beats?|surpass(?:es|ed)?|improve[sd]? (?:up)?on|improve[sd]? over|best"
+_BETTER = (
+    r"better|superior|outperform(?:s|ed|ing)?|beats?|surpass(?:es|ed)?|improve[sd]? (?:up)?on"
+    r"|improve[sd]? over|best"
+)
 _WORSE = r"worse|inferior|underperform(?:s|ed)?|worst"
 _RANKS = re.compile(
     rf"(?i)\b(?:(?P<fast>(?:fast|quick)(?:er|est))|(?P<slow>slow(?:er|est))|(?P<more>{_MORE})"
@@ -38,14 +44,16 @@ _CLAUSES = re.compile(
     r"(?i)[;:]|,? \b(?:but|while|whereas|although|though|yet|because|however)\b|, (?:and|which) "
 )
 _UNASSERTED = re.compile(
-    r"(?i)\b(?:may|might|could|would|should|will|if|whether|expect\w*|hypothes\w+|predict(?:s|ed)? that|aim\w*"
+    r"(?i)\b(?:may|might|could|would|should|will|if|whether|expect\w*|hypothes\w+"
+    r"|predict(?:s|ed)? that|aim\w*"
     r"|claims?|suggested|often|sometimes|typically|usually|can|TBD|ask\w*)\b|\?"
 )
 _NEGATED = re.compile(
     r"(?i)\b(?:not|no|never|neither|nor|non|without|fail\w* to|hardly)\b|n[’']t\b|\binsignif"
 )
 _NARROWED = re.compile(
-    r"(?i)\b(?:among|second|third|next|one of|except|apart|after|other than|non-|of (?:the|these|any) (?!all)|its|their"
+    r"(?i)\b(?:among|second|third|next|one of|except|apart|after|other than|non-|of "
+    r"(?:the|these|any) (?!all)|its|their"
     r"|tied?|joint\w*|nearly|almost|at (?:most|least)|within|remaining)"
 )
 _UNIVERSAL = re.compile(r"(?i)\b(?:all|every|each|both|consistently|always|uniformly)\b")
@@ -162,7 +170,8 @@ def _about(
             continue
         own = facts.names[fact].tolist()
         excluded = any(
-            name not in settings and any(facts.facet(slot) & facts.facets[other] for other in settings)
+            name not in settings
+            and any(facts.facet(slot) & facts.facets[other] for other in settings)
             for slot, name in facts.slots(fact)
             if slot.role != "measure"
         )
@@ -198,7 +207,10 @@ def _superlative(clause: _Clause, word: re.Match[str]) -> Iterator[Statement]:
     facts, plain = clause.names.facts, clause.passage.text.plain
     lead = plain[clause.start : word.start()]
     if _NARROWED.search(plain) or not re.search(
-        r"(?i)(?:\b(?:has|had|is|was|perform\w+|runs?|ran)|\w+(?:s|ed) the|\b(?:is|was|has|had|gave) the) $",
+        (
+            r"(?i)(?:\b(?:has|had|is|was|perform\w+|runs?|ran)|\w+(?:s|ed) the|\b(?:is|was"
+            r"|has|had|gave) the) $"
+        ),
         lead,
     ):
         return
@@ -246,7 +258,10 @@ def _significance(clause: _Clause, word: re.Match[str]) -> Iterator[Statement]:
     facts, plain = clause.names.facts, clause.passage.text.plain
     claimed = not _NEGATED.search(plain[max(word.start() - 45, clause.start) : word.end()])
     if re.search(
-        r"(?i)marginal|borderline|nominal|trend|near|approach|correct|adjust|α|alpha|level|considered|clinical|practical",
+        (
+            r"(?i)marginal|borderline|nominal|trend|near|approach|correct|adjust|α|alpha"
+            r"|level|considered|clinical|practical"
+        ),
         plain,
     ):
         return

@@ -9,8 +9,16 @@ from claimlock.checks.tracer.facts import Ints
 from claimlock.checks.tracer.labels import Stat
 from claimlock.evidence.model import Floats
 
-OF_CONDITIONS = (Stat.MEAN, Stat.MEDIAN, Stat.SUM, Stat.MIN, Stat.MAX, Stat.SD)
-OF_REPEATS = (*OF_CONDITIONS, Stat.SE, Stat.Q1, Stat.Q3, Stat.LOW, Stat.HIGH, Stat.MARGIN)
+OF_CONDITIONS: tuple[Stat, ...] = (Stat.MEAN, Stat.MEDIAN, Stat.SUM, Stat.MIN, Stat.MAX, Stat.SD)
+OF_REPEATS: tuple[Stat, ...] = (
+    *OF_CONDITIONS,
+    Stat.SE,
+    Stat.Q1,
+    Stat.Q3,
+    Stat.LOW,
+    Stat.HIGH,
+    Stat.MARGIN,
+)
 
 
 UNSORTED = (Stat.MEAN, Stat.SUM, Stat.SD, Stat.SE, Stat.LOW, Stat.HIGH, Stat.MARGIN)
@@ -60,8 +68,8 @@ def summarise(values: Floats, groups: Ints, size: int, stats: tuple[Stat, ...]) 
 @cache
 def _t_critical(freedom: int) -> float:
     """Student's t at 97.5%, to six digits. Importing scipy for it would double the start-up."""
-    small = (np.nan, 12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912, 2.364624)
-    small += (2.306004, 2.262157, 2.228139, 2.200985, 2.178813)  # type: ignore[assignment]
+    small = [np.nan, 12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912, 2.364624]
+    small += [2.306004, 2.262157, 2.228139, 2.200985, 2.178813]
     if freedom < len(small):
         return small[max(freedom, 0)]
     z = NormalDist().inv_cdf(0.975)

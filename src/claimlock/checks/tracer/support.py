@@ -21,6 +21,17 @@ def votes_of(facts: Facts, outcome: Outcome) -> Votes:
     return votes
 
 
+def habits(facts: Facts, outcomes: Iterable[Outcome]) -> tuple[int, ...]:
+    """A paper that gives the median of one measure twice will give it again, and not the mean."""
+    seen: dict[int, set[float]] = defaultdict(set)
+    for outcome in outcomes:
+        if outcome.status == "traced" and outcome.confidence > 0.7:
+            for option in outcome.matches[:4]:
+                if option.is_direct and option.chance > 0.2 * outcome.matches[0].chance:
+                    seen[int(facts.sort[option.facts[0]])].add(option.value)
+    return tuple(sorted(sort for sort, values in seen.items() if sort and len(values) > 1))
+
+
 def tally(ballots: Iterable[tuple[float, Votes]]) -> tuple[float, Votes]:
     total = 0.0
     votes: Votes = defaultdict(float)

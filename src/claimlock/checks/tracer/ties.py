@@ -17,7 +17,10 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
         return True
     own = {name for fact in option.facts[:2] for name in facts.names[fact].tolist()}
     plain = query.plainly_named
-    if _is_other_measure(facts, query, option, plain):
+    spelled_out = any(said > 1 and name not in own for name, said in plain.items())
+    if (spelled_out and not any(plain.get(name, 0) > 1 for name in own)) or _is_other_measure(
+        facts, query, option, plain
+    ):
         return True
     for at, (slot, name) in enumerate(facts.slots(option.facts[0])):
         names = {int(facts.names[fact, at]) for fact in option.facts[:2]}
@@ -25,9 +28,9 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
         if not facts.nameable[name] and slot.role == "measure":
             continue
         for rival, said in plain.items():
-            if said > mine + 0.22 and rival not in own and facts.are_rivals(name, rival):
-                if not any(_share_words(query, rival, n) for n in own):
-                    return True
+            ahead = said > mine + 0.22 and rival not in own and facts.are_rivals(name, rival)
+            if ahead and not any(_share_words(query, rival, n) for n in own):
+                return True
     return False
 
 
@@ -49,7 +52,7 @@ def _is_other_measure(facts: Facts, query: Query, option: Option, plain: dict[in
     own = facts.names[fact].tolist()
     return any(
         said > 0.85
-        and said > mine + 0.45
+        and said > mine + (0.3 if said > 0.98 else 0.45)
         and name in facts.quantities
         and name not in own
         and name in query.namings
@@ -59,7 +62,7 @@ def _is_other_measure(facts: Facts, query: Query, option: Option, plain: dict[in
 
 
 def _share_words(query: Query, rival: int, name: int) -> bool:
-    """Whether the words that name the rival are all part of the name too, as `loss` of `test loss`."""
+    """Whether the words that name the rival are part of the name too: `loss` of `test loss`."""
     known = query.namings
     return (
         rival in known
@@ -85,6 +88,37 @@ def measure_strength(facts: Facts, query: Query, option: Option) -> float:
     return max((_strength(query, name) for name in measures or [n for _, n in slots]), default=0.0)
 
 
+def is_as_well_named(facts: Facts, query: Query, equal: list[Option], suspect: Option) -> bool:
+    """Whether the sentence's own words fit a value equal to the number as well as the suspect."""
+
+    def said(option: Option) -> float:
+        names = {name for slot, name in facts.slots(option.facts[0]) if slot.role != "path"}
+        return sum(max(query.said.get(name, 0.0) - 0.5, 0.0) for name in names)
+
+    fact = suspect.facts[0]
+    alike = (
+        option
+        for option in equal
+        if option.is_direct
+        and facts.measure(option.facts[0]) == facts.measure(fact)
+        and facts.shape[option.facts[0]] != facts.shape[fact]
+        and (facts.stat[option.facts[0]], facts.over[option.facts[0]])
+        == (facts.stat[fact], facts.over[fact])
+    )
+    return not query.in_table and any(said(option) >= said(suspect) - 0.05 for option in alike)
+
+
+def is_one_of_many(facts: Facts, query: Query, option: Option) -> bool:
+    """Whether only its value picks the option out of a long run of rows."""
+    fact = option.facts[0]
+    return not facts.over[fact] and any(
+        slot.role == "row"
+        and query.salience.get(name, 0.0) < 0.3
+        and len(facts.siblings(fact, at)) > 9
+        for at, (slot, name) in enumerate(facts.slots(fact))
+    )
+
+
 def is_grounded(facts: Facts, query: Query, option: Option) -> bool:
     """Whether any words at all tie the number to the option. Equal values alone never do."""
     if option.step < 0 or option.facts[0] in query.series:
@@ -97,6 +131,9 @@ def is_grounded(facts: Facts, query: Query, option: Option) -> bool:
         return True
     if reading.role == "p" and facts.stat[fact] == Stat.P and reading.numeral.digits > 1:
         return True
+    if facts.over[fact] == Over.CONDITIONS and facts.stat[fact] != Stat.COUNT:
+        # Nobody reports a summary across conditions without saying so, or of what.
+        tied = min(tied, measure_strength(facts, query, option))
     return tied >= (0.25 if query.reading.numeral.digits >= 3 else 0.45)
 
 

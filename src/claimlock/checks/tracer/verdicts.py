@@ -5,11 +5,12 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from claimlock.checks.trace import Candidate, Place, Verdict
+from claimlock.checks.statistics import find_tests
+from claimlock.checks.trace import SELF_CONSISTENT, Candidate, Verdict
 from claimlock.checks.tracer.cells import Entry
 from claimlock.checks.tracer.echoes import Echo
 from claimlock.checks.tracer.facts import Facts
-from claimlock.checks.tracer.prose import Item
+from claimlock.checks.tracer.items import Item
 from claimlock.manuscript.model import Paper, PaperTable, Passage
 
 _PRECEDENCE = ("mismatch", "traced", "ambiguous", "unsupported", "exempt")
@@ -23,6 +24,11 @@ def verdict_of(number: Item | Entry, where: Passage | PaperTable, facts: Facts) 
     doubtful = outcome.status in ("ambiguous", "unsupported")
     if number.query is None or (doubtful and number.excuse and not recorded):
         return Verdict(numeral, where, "exempt", number.excuse or "small count", cell=cell)
+    if doubtful and any(
+        test.consistent and numeral.start in (test.statistic_at[0], test.p_at[0])
+        for test in find_tests(numeral.text)
+    ):
+        outcome = replace(outcome, reason=SELF_CONSISTENT) if not outcome.suspect else outcome
     candidates = tuple(option.candidate(facts) for option in outcome.options)
     expected = numeral.render(candidates[0].value) if outcome.status == "mismatch" else None
     weight = 0.1 * min(numeral.digits, 3) + 0.2 * outcome.named + 0.15 * outcome.suspect
@@ -57,9 +63,7 @@ def with_echo(verdict: Verdict, echo: Echo, source: Verdict, root: Path) -> Verd
         return replace(verdict, reason=f"repeats the paper's {place}", weight=verdict.weight / 2)
     file = Path(os.path.relpath(span.source.path, root)).as_posix()
     description = f"the paper's {place} has {source.numeral.written}, at {file}:{span.line}"
-    stated = Candidate(
-        "", source.numeral.value * echo.scale, (Place(file, f"line {span.line}"),), description
-    )
+    stated = Candidate("", source.numeral.value * echo.scale, (), description)
     return _mismatch(verdict, stated, f"differs from the paper's {place}")
 
 

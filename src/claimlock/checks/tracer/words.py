@@ -23,9 +23,13 @@ _GREEK = dict(
 )
 
 FUNCTION_WORDS = frozenset(
-    "a an the of in on at to for by with from and or vs versus per as is are was were be been it its"
+    "a an the of in on at to for by with from and or vs versus per as is are was were be"
+    " been it its"
     " this that these those we than which has have had".split()
 )
+
+
+PARTICLES = frozenset(("in", "on", "with"))  # these tell `in_sample` from `out_sample`
 
 
 class Word(NamedTuple):
