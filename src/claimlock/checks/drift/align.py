@@ -64,8 +64,10 @@ def align(old: dict[int, Words], new: dict[int, Words], kept: dict[int, int]) ->
     for *_, at, other in sorted(scored):
         if at not in of_old and other not in of_new:
             of_old[at] = of_new[other] = Group([at], [other])
-    _attach(old, new, of_old, of_new, is_old=True)
-    _attach(new, old, of_new, of_old, is_old=False)
+    # In both orders, since a sentence may come beside its group only once another has joined.
+    for step in (1, -1):
+        _attach(dict(list(old.items())[::step]), new, of_old, of_new, is_old=True)
+        _attach(dict(list(new.items())[::step]), old, of_new, of_old, is_old=False)
     _pair_by_place(old, new, of_old, of_new, kept)
     groups = list(dict.fromkeys(of_old[at] for at in sorted(of_old)))
     groups = _join_neighbours(groups, old, new)

@@ -103,6 +103,8 @@ def _amount(numeral: Numeral) -> Amount:
         dimension, value = numeral.unit.dimension, value * numeral.unit.factor
     elif suffix := re.compile(r" ?° ?([CF])\b| degrees ([CF])[a-z]*").match(plain, end):
         dimension = f"°{suffix[1] or suffix[2]}"
+    elif numeral.before.endswith(("$", "€", "£")):
+        dimension = numeral.before[-1]
     end = suffix.end() if suffix else end
     start, bound = _bound(plain, numeral.start)
     if trailing := _TRAILING.match(plain, end):

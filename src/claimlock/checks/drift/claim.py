@@ -1,5 +1,6 @@
 """Compares two wordings of one claim."""
 
+import re
 from collections.abc import Collection, Sequence
 
 from claimlock.checks.drift import polarity, strength, values
@@ -9,6 +10,7 @@ from claimlock.checks.drift.pairing import Versions
 from claimlock.checks.drift.reading import read
 from claimlock.manuscript.text import Text
 
+_SYMBOLS = re.compile(r"[=≈∝∈∉⊂⊆∪∩∑∏√∞×÷^$€£+]|(?<=\w) [-−/*] (?=\w\b)")
 _MAX_TOKENS = 400  # pairing is quadratic, and no sentence is this long
 _RULES = (
     values.numbers,
@@ -16,11 +18,13 @@ _RULES = (
     polarity.negations,
     polarity.directions,
     polarity.roles,
+    polarity.exchanges,
     strength.causes,
     strength.hedges,
     strength.alternatives,
     strength.conditions,
     strength.quantifiers,
+    strength.ladders,
     strength.praise,
 )
 
@@ -30,7 +34,10 @@ def shifts(
 ) -> list[Shift]:
     old, new = read(before, names), read(after, names)
     if [(t.word, t.key) for t in old] == [(t.word, t.key) for t in new]:
-        return []
+        symbols = [_SYMBOLS.findall(" ".join(t.plain for t in side)) for side in (before, after)]
+        if symbols[0] == symbols[1]:
+            return []
+        return [Shift("formula", "a symbol or operator has changed")]
     if max(len(old), len(new)) > _MAX_TOKENS:
         return [Shift("wording", "the passage changed, and is too long to compare word by word")]
     unify(old, new, setting.abbreviations)

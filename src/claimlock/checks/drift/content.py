@@ -157,12 +157,13 @@ def _unmatched(one: Reading, other: Reading, setting: Setting) -> list[Token]:
 
 
 def _weighs(token: Token, reading: Reading) -> bool:
-    narrows = token.key in listed("narrowing") and token.word not in ("test", "study", "measure")
-    if token.key in listed("light"):
-        qualifies = token.at and reading[token.at - 1].kind in CONTENT and token.word.endswith("ed")
-        ends = all(t.kind == "mark" for t in reading[token.at + 1 : token.at + 2])
-        return bool(narrows and qualifies and ends)
-    return True
+    """A light word still narrows a claim in "the tasks tested" and "the baselines we tried"."""
+    if token.key not in listed("light"):
+        return True
+    before = [t for t in reading[max(token.at - 3, 0) : token.at] if t.word not in ("that", "we")]
+    ends = all(t.kind == "mark" or t.word == "here" for t in reading[token.at + 1 : token.at + 2])
+    qualifies = bool(before) and before[-1].kind in CONTENT and token.word.endswith("ed")
+    return token.key in listed("narrowing") and qualifies and ends
 
 
 def _names(lost: Reading, gained: Reading, versions: Versions) -> Shift | None:
@@ -240,14 +241,15 @@ def _widened(phrase: Reading, reading: Reading) -> Reading:
 
 def _lost_kind(phrase: Reading, reading: Reading) -> Kind:
     opener = next(token for token in reading if token.clause == phrase[0].clause)
-    if opener.word in _CONCESSIONS and len(phrase) > 1:
+    if opener.word in _CONCESSIONS and (len(phrase) > 1 or opener.word == "but"):
         return "limitation"
     return "scope" if len(phrase) < 3 or _widened(phrase, reading)[0].word in _SCOPES else "removed"
 
 
 def _gained_kind(phrase: Reading, reading: Reading) -> Kind:
     opener = _widened(phrase, reading)[0].word
-    if opener in _MEANS or any(token.key in listed("methods") for token in phrase):
+    about = reading if opener == "with" else phrase
+    if opener in _MEANS or any(token.key in listed("methods") for token in about):
         return "method"
     return "scope" if opener in _SCOPES else "added"
 

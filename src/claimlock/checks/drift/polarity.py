@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from claimlock.checks.drift.model import Shift
 from claimlock.checks.drift.pairing import Versions
-from claimlock.checks.drift.reading import CONTENT, Reading, Token, keys, of_kind
+from claimlock.checks.drift.reading import CONTENT, Reading, Token, keys, of_kind, quoted
 from claimlock.checks.drift.vocabulary import (
     AUXILIARIES,
     listed,
@@ -295,3 +296,24 @@ def _neighbours(token: Token, reading: Reading) -> tuple[set[str], list[str], se
                 link.append(other.word)
         phrases.append(phrase)
     return phrases[0], link, phrases[1]
+
+
+def exchanges(versions: Versions) -> Iterator[Shift]:
+    """Two terms that changed places across an "and", in a sentence that is otherwise the same."""
+    runs = [
+        [list(run) for _, run in groupby(side, lambda t: t.kind in CONTENT or (t.at,))]
+        for side in (versions.old, versions.new)
+    ]
+    before, after = ([[token.key for token in run] for run in side] for side in runs)
+    differing = [at for at, (a, b) in enumerate(zip(before, after, strict=False)) if a != b]
+    if len(before) != len(after) or len(differing) != 2:
+        return
+    first, second = differing
+    if (before[first], before[second]) == (after[second], after[first]):
+        between = [
+            run[0].word in (",", "and", "or", "but", ";", ".")
+            for run in runs[0][first + 1 : second]
+        ]
+        if any(between) and not (between[0] and between[-1]) and runs[0][first][0].kind in CONTENT:
+            one, other = quoted(runs[0][first]), quoted(runs[0][second])
+            yield Shift("swap", f"{one} and {other} have changed places")

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 
 from claimlock.checks.drift.model import Kind, Shift
 from claimlock.checks.drift.pairing import Versions
 from claimlock.checks.drift.reading import CONTENT, Reading, Token, of_kind
-from claimlock.checks.drift.vocabulary import AUXILIARIES
+from claimlock.checks.drift.vocabulary import AUXILIARIES, stem, stronger
 
 _OBSERVED = frozenset("who those after following followed among alongside".split())
 _ADVICE = re.compile(r"should|need(?:s|ed)?|warrant\w*|required|recommend\w*")
@@ -173,6 +173,13 @@ def quantifiers(versions: Versions) -> Iterator[Shift]:
         yield Shift("hedge", f'"{lost[0].raw}" is gone')
 
 
+def ladders(versions: Versions) -> Iterator[Shift]:
+    before, after = ({stem(t.word): t for t in side} for side in (versions.old, versions.new))
+    for weak, strong in product(before, after):
+        if weak not in after and strong not in before and stronger(weak, strong):
+            yield _became("quantifier", before[weak], after[strong])
+
+
 def _head(token: Token, reading: Reading) -> str:
     return next((t.key for t in reading[token.at + 1 :] if t.kind in CONTENT), "")
 
@@ -253,8 +260,9 @@ def causes(versions: Versions) -> Iterator[Shift]:
     means = [b.word.endswith("ing") for a, b in pairwise(versions.old) if a.word == "by"]
     implied = acted or any(means) or any(t.word in ("as", "through") for t in versions.old)
     seen = {t.word for t in versions.old} - {t.word for t in versions.new}
-    if acts and not (implied or before) and seen & _OBSERVED:
-        yield Shift("causal", f'an observation became an effect ("{acts[0].raw}")')
+    made = [*acts, *(token for token in after if token.word in ("made", "makes"))]
+    if made and not (implied or before) and seen & _OBSERVED:
+        yield Shift("causal", f'an observation became an effect ("{made[0].raw}")')
     for new in gained:
         if new.level > 1 and not implied:
             yield Shift("causal", f'"{new.raw}" is a new claim of cause')

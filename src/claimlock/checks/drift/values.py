@@ -29,6 +29,11 @@ def numbers(versions: Versions) -> Iterator[Shift]:
             yield Shift(
                 "number" if _amount(new).bound else "hedge", f'"{old.raw}" became "{new.raw}"'
             )
+        words = [
+            side[token.at - 1].word for side, token in ((versions.old, old), (versions.new, new))
+        ]
+        if set(words) == {"by", "to"} and not versions.new[new.at - 2].word.startswith("amount"):
+            yield Shift("number", f'"{words[0]} {old.raw}" became "{words[1]} {new.raw}"')
     for one, other in _exchanged(pairs, versions):
         yield Shift("swap", f'"{one.raw}" and "{other.raw}" have changed places')
         return

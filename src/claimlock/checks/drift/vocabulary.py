@@ -108,6 +108,12 @@ def rivals(one: str, other: str) -> bool:
     return _apart("rivals", one, other)
 
 
+def stronger(one: str, other: str) -> bool:
+    """Whether `other` stands higher than `one` on a scale such as "useful" to "essential"."""
+    ones, others = _groups("ladders").get(one, set()), _groups("ladders").get(other, set())
+    return any(a[0] == b[0] and a[1] < b[1] for a in ones for b in others)
+
+
 def negated_base(word: str) -> str:
     """The stem that `word` would deny if it began with a negative prefix."""
     found = re.fullmatch(

@@ -1,4 +1,4 @@
-"""Works out what a claim rests on, its taxonomy, its risk, and what gates hold against it."""
+"""Works out a claim's taxonomy, its risk, and what gates hold against it."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,62 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from claimlock.gates.register import wording
 from claimlock.gates.register.extract import Said
 from claimlock.gates.register.model import Labels, Problem, Risk, Support, Taxonomy
-from claimlock.gates.register.notes import Notes, content_words
 
-_MEASURED = ("computational_artifact", "log", "table", "figure")
-_RESTATED = 0.5  # of a sentence's words, found in one result elsewhere in the paper
 _FORMAL = re.compile(r"(?i)\b(?:theorem|lemma|proposition|corollary|proof|bound|converge\w*)\b")
-
-
-class Grounds:
-    """Everything outside a sentence that it may rest on."""
-
-    def __init__(self, claims: Sequence[Said], notes: Notes) -> None:
-        self.notes = notes
-        self._results = [
-            (content_words(said.text), shown)
-            for said in claims
-            if said.type == "result" and (shown := _shown(said) or _shown_beside(said))
-        ]
-
-    def of(self, said: Said) -> tuple[Support, ...]:
-        found = list(said.evidence)
-        if said.type == "literature":
-            found = found or _beside(said, ("citation",))
-        elif said.type in ("result", "interpretation") and not _shown(said) and not said.numbers:
-            found += _shown_beside(said) or self._restated(said)
-        needs_note = said.type == "method" or not found
-        code = said.type in ("method", "contribution", "limitation")
-        if needs_note and (note := self.notes.behind(said.plain, code=code)):
-            found.append(note)
-        return tuple({repr(each): each for each in found}.values())
-
-    def _restated(self, said: Said) -> list[Support]:
-        words = content_words(said.plain)
-        shared, shown = max(
-            ((len(words & other), shown) for other, shown in self._results),
-            key=lambda pair: pair[0],
-            default=(0, []),
-        )
-        return _borrowed(shown, "a result elsewhere") if shared >= _RESTATED * len(words) else []
-
-
-def _shown(said: Said) -> list[Support]:
-    return [each for each in said.evidence if each.type in _MEASURED]
-
-
-def _shown_beside(said: Said) -> list[Support]:
-    return _beside(said, _MEASURED)
-
-
-def _beside(said: Said, types: Sequence[str]) -> list[Support]:
-    found = [each for other in said.beside for each in other.evidence if each.type in types]
-    return _borrowed(found, "its paragraph")
-
-
-def _borrowed(evidence: Sequence[Support], via: str) -> list[Support]:
-    named = dict.fromkeys((each.type, each.identifier) for each in evidence)
-    return [Support(kind, identifier, {"via": via}) for kind, identifier in named]
 
 
 def taxonomy_of(said: Said, evidence: Sequence[Support]) -> Taxonomy:
@@ -91,9 +37,6 @@ def problems_of(said: Said, labels: Labels, evidence: Sequence[Support]) -> Iter
         if statement.holds is False:
             message = f"the evidence says otherwise: {statement.description}"
             yield Problem("conflict", message, "reword the claim, or drop it")
-        elif statement.holds is None and statement.kind == "significance":
-            remedy = "add the test to the results, or drop the word"
-            yield Problem("overclaim", "no test backs the claim of significance", remedy)
     if "unknown-citation" in rules:
         yield Problem("citation-gap", rules["unknown-citation"].message, "add the reference")
     if labels.taxonomy == "assumption" and (evidence or wording.ASSUMED.search(plain)):
@@ -101,7 +44,8 @@ def problems_of(said: Said, labels: Labels, evidence: Sequence[Support]) -> Iter
     else:
         yield from _lacking(said, labels, evidence)
     boast = wording.OVERCLAIM.search(plain)
-    if boast and labels.type not in ("literature", "limitation", "method"):
+    others = wording.cites(plain) and not wording.OWN.search(plain)
+    if boast and not others and labels.type not in ("literature", "limitation"):
         before = plain[: boast.start()]
         if not (
             wording.TEMPERED.search(plain) or wording.HEDGED.search(before) or _FORMAL.search(plain)

@@ -9,8 +9,9 @@ from types import MappingProxyType
 from claimlock.checks.drift import compare_texts
 from claimlock.core.files import text_hash
 from claimlock.core.project import Project
-from claimlock.gates.register.assess import Grounds, problems_of, risk_of, taxonomy_of
+from claimlock.gates.register.assess import problems_of, risk_of, taxonomy_of
 from claimlock.gates.register.extract import Said, extract
+from claimlock.gates.register.grounds import Grounds
 from claimlock.gates.register.identity import recognise
 from claimlock.gates.register.model import Checked, Claim, Labels, Revision, Ruling, Support
 from claimlock.gates.register.notes import Notes

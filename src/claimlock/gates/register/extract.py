@@ -105,10 +105,15 @@ def _pointed_at(passage: Passage, exhibits: dict[str, Support], paper: Paper) ->
     for found in _TYPED_EXHIBIT.finditer(text.plain):
         if found[1] == "Table" and paper.tables:
             yield Support("table", found[0])
-        elif found[1] != "Table" and paper.figures:
+        elif found[1] != "Table" and (paper.figures or _has_legend(paper, found[2])):
             yield Support("figure", found[0])
     if passage.label in exhibits:
         yield exhibits[passage.label]
+
+
+def _has_legend(paper: Paper, number: str) -> bool:
+    """Journals often want the figures in files of their own, and only the legends in the text."""
+    return any(re.match(rf"Fig(?:ure|\.)? ?{number}\b", p.text.plain) for p in paper.passages)
 
 
 def _computed(said: Said) -> Iterator[Support]:

@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from claimlock.checks.tracer.words import FUNCTION_WORDS, split_words
+from claimlock.checks.drift.vocabulary import FUNCTION_WORDS, stem
+from claimlock.checks.tracer.words import split_words
 from claimlock.core.errors import InputError
 from claimlock.core.files import read_source
 from claimlock.core.limits import MIB
@@ -24,12 +25,21 @@ _CODE = re.compile(
 _SKIPPED = frozenset("build node_modules venv env site-packages __pycache__ sources".split())
 _MAX_FILES = 2000
 _CODE_LINES = 40
-_EMPTY = FUNCTION_WORDS | {"each", "all", "use", "used", "using", "then", "our", "also", "into"}
+_EMPTY = FUNCTION_WORDS | set("each all both use used than show shows results can".split())
+_ASKS = re.compile(r"(?i)\?|^(?:report|compare|show|state|give|say|test|quantify|we ask)\b")
+_KNOWN = 2 / 3  # of a sentence's words must be somewhere in the notes or code
 
 
 def content_words(text: str) -> frozenset[str]:
     words = split_words.__wrapped__(text)  # whole files would crowd sentences out of its cache
-    return frozenset(w.stem for w in words if w.raw.lower() not in _EMPTY)
+    kept = (word for word in words if word.raw.lower() not in _EMPTY)
+    return frozenset(word.stem if word.is_number else stem(word.raw.lower()) for word in kept)
+
+
+def names_in(plain: str) -> frozenset[str]:
+    """The words that are capitalised inside a sentence."""
+    names = re.findall(r"(?<=[a-z,] )(?!Table|Fig|Sec|Eq|App)[A-Z][\w-]+", plain)
+    return content_words(" ".join(names))
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +58,12 @@ class Notes:
             for word in excerpt.words:
                 self._holding[word].append(index)
 
-    def __bool__(self) -> bool:
-        return bool(self._excerpts)
-
-    def behind(self, plain: str, *, code: bool) -> Support | None:
+    def behind(self, plain: str, *, code: bool) -> list[Support]:
         """The excerpt that holds most of the sentence's words, and every one of its numbers."""
         words = content_words(plain)
+        known = words & self._holding.keys()
+        if len(known) < _KNOWN * len(words) or not names_in(plain) <= known:
+            return []
         numbers = {word for word in words if word[0].isdigit()}
         counts = Counter(index for word in words for index in self._holding.get(word, ()))
         fitting = []
@@ -63,7 +73,7 @@ class Notes:
             needed = max(min(len(words), 2 if noted else 3), math.ceil(len(words) / 2))
             if count >= needed and (noted or code) and numbers <= excerpt.words:
                 fitting.append((noted, count, -len(excerpt.words), -index))
-        return self._excerpts[-max(fitting)[-1]].support if fitting else None
+        return [self._excerpts[-max(fitting)[-1]].support] if fitting else []
 
 
 def _excerpts(project: Project, manuscripts: Collection[Path]) -> Iterator[_Excerpt]:
@@ -87,7 +97,8 @@ def _excerpts(project: Project, manuscripts: Collection[Path]) -> Iterator[_Exce
 def _sentences(text: str, name: str) -> Iterator[_Excerpt]:
     for paragraph in re.split(r"\n\s*\n|\n\s*[-*+] ", re.sub(r"(?s)<!--.*?-->", "", text)):
         plain = " ".join(paragraph.split())
-        sentences = [plain[start:end] for start, end in sentence_bounds(plain)]
+        stated = (plain[start:end] for start, end in sentence_bounds(plain))
+        sentences = [each for each in stated if not _ASKS.search(each)]
         # A paper often joins two of the notes' sentences.
         for size in (1, 2):
             for at in range(len(sentences) - size + 1):

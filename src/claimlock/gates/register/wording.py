@@ -6,7 +6,9 @@ from typing import Literal
 from claimlock.gates.register.model import ClaimType
 from claimlock.manuscript.text import CITATION
 
-Part = Literal["matter", "limits", "summary", "background", "results", "discussion", "method"]
+Part = Literal[
+    "matter", "limits", "summary", "background", "results", "discussion", "method", "other"
+]
 
 _PARTS: tuple[tuple[Part, str], ...] = (
     (
@@ -19,7 +21,10 @@ _PARTS: tuple[tuple[Part, str], ...] = (
     ("method", r"method|materials|set-?up|procedure|protocol|implementation|study design"),
     ("results", r"result|finding|evaluation|experiments|case stud|ablation|benchmarks"),
     ("discussion", r"discussion|conclu|outlook|future|implication"),
-    ("background", r"introduction|background|related|prior work|literature|motivation|^context"),
+    (
+        "background",
+        r"introduction|background|theor|related|prior work|literature|motivation|^context",
+    ),
 )
 _WE = r"\b(?:we|I) (?:(?:\w+ly|then|also|first|further|next|now|here|thus|therefore|have|had) )*"
 _SIGNPOST = re.compile(
@@ -27,6 +32,8 @@ _SIGNPOST = re.compile(
     r"|^(?:in |finally, )?(?:this|the next|the following)? ?(?:sub)?sec(?:tion|\.)"
     r"|^(?:see|let|cf)\b"
     rf"|{_WE}(?:ask|discuss|review|turn|refer|begin|conclude with|thank|hope|plan|leave|aim)\b"
+    r"|\b(?:discussed|described|presented|given|shown|explained) (?:in sec|below|next|for all)"
+    r"|\bpaper is organi|\bwe (?:define|denote|write|call|obtain)\b|:$"
     r"|\?$|\bfuture (?:work|research|stud)"
 )
 _CONTRIBUTION = re.compile(
@@ -37,23 +44,30 @@ _CONTRIBUTION = re.compile(
 )
 _LIMITATION = re.compile(
     r"(?i)\b(?:an?|one|another|main|several|some|these|this) (?:\w+ )?(?:limitation|caveat)s?\b"
-    r"|\bmay not generali[sz]e|\b(?:beyond|outside) the scope|\bcannot (?:rule out|exclude)"
+    r"|\bmay not (?:generali[sz]e|carry over|hold|extend|apply|transfer)"
+    r"|\b(?:beyond|outside) the scope|\bcannot (?:rule out|exclude)"
     r"|\b(?:our|this) (?:study|analysis|work|evaluation) (?:is|was) limited"
 )
 _DONE = re.compile(
     rf"(?i){_WE}(?:\w+ed|ran|run|use|train|measure|compare|fit|test|evaluate|built|build|took|gave"
     r"|split|drew|set|chose|choose|compute|apply|repeat|sample|select|define|model|calculate)\b"
-    r"|\b(?:was|were|is|are) (?:\w+ly |then |also )?(?:\w+ed|run|grown|set|built|chosen|drawn"
+)
+_SETS_UP = re.compile(
+    r"We (?:compare|evaluate|train|test|use|recruit|enrol+|collect|repeat|sample|r[au]n)e?d?\b"
+    r"(?!.*\b(?:achiev|reach|obtain|yield|improv|reduc))"
+)
+_WAS_DONE = re.compile(
+    r"\b(?:(was|were)|is|are) (?:\w+ly |then |also )?(?:\w+ed|run|grown|set|built|chosen|drawn"
     r"|split)\b"
 )
 _FOUND = re.compile(
-    rf"(?i){_WE}(?:f(?:i|ou)nd|observed?|show(?:ed)?|see|saw|demonstrated?)\b"
+    rf"(?i)(?<!that )(?<!which ){_WE}(?:f(?:i|ou)nd|observed?|show(?:ed)?|see|saw|demonstrated?)\b"
     r"|\b(?:results?|data|experiments?|analys[ie]s) (?:\w+ )?(?:show|reveal|confirm|demonstrat)"
 )
 RANKED = re.compile(
     r"(?i)\b(?:outperform\w*|underperform\w*|beats?|surpass\w+|(?:superior|inferior) to"
     r"|(?:better|worse|faster|slower|higher|lower|(?:more|less) (?:accurate|efficient|effective))"
-    r"\b[^.;]{0,60}\bthan\b(?! [\d~≈]))"
+    r"\b(?!-)[^.;]{0,60}(?<!rather) than\b(?! [\d~≈]))"
 )
 HEDGED = re.compile(
     r"(?i)\b(?:may|might|could|can|would|should|suggest\w*|indicat\w+|impl(?:y|ies|ying)|appears?"
@@ -97,7 +111,7 @@ OVERCLAIM = re.compile(
     r"|state[- ]of[- ]the[- ]art (?:results?|performance|accuracy)"
     r"|(?:new|is|achieves) state[- ]of[- ]the[- ]art"
     r"|(?:for|are|is) the first (?:time|to|study|work|method)|first[- ]ever"
-    r"|(?:all|any|every) (?:existing|known|previous|prior|possible) \w+"
+    r"|(?:all|any|every) (?:existing|known|previous|prior) \w+"
     r"|always (?:outperform|beat|work|improve)\w*|(?:completely|fully) (?:solve|eliminate)\w*)"
 )
 TEMPERED = re.compile(r"(?i)\b(?:not|no|cannot|to (?:the best of )?our knowledge|we know)\b")
@@ -113,7 +127,7 @@ def part_of(section: tuple[str, ...]) -> Part:
         return "limits"
     if found and found[0] != "matter":
         found = [part for part in found if part != "matter"] or found
-    return next((part for part in found if part), "method" if section else "summary")
+    return next((part for part in found if part), "other" if section else "summary")
 
 
 def cites(plain: str) -> bool:
@@ -122,30 +136,45 @@ def cites(plain: str) -> bool:
 
 def claim_type(plain: str, part: Part, *, has_results: bool) -> ClaimType | None:
     """`has_results`: the tracer took a number or comparison in it for one of this paper's."""
-    if part == "matter" or (not has_results and (_SIGNPOST.search(plain) or plain.count(" ") < 3)):
+    guides = _SIGNPOST.search(plain) and not ASSUMED.search(plain)
+    if part == "matter" or (not has_results and (guides or plain.count(" ") < 2)):
         return None
-    own = bool(OWN.search(plain))
+    own, boast = bool(OWN.search(plain)), OVERCLAIM.search(plain)
     if part == "limits" or (_LIMITATION.search(plain) and part != "background"):
+        return "limitation"
+    if part == "discussion" and re.match(r"We (?:did|do|have) not (?!find|observe|see)", plain):
         return "limitation"
     if ASSUMED.search(plain):
         return "method"
+    passive = _WAS_DONE.search(plain)
+    done = bool(_DONE.search(plain) or (passive and (passive[1] or part == "method")))
     if has_results:
-        return "method" if part == "method" and not RANKED.search(plain) else "result"
+        procedure = _SETS_UP.match(plain) or (part == "other" and done)
+        setting = part == "method" or (procedure and not _FOUND.search(plain))
+        return "method" if setting and not RANKED.search(plain) else "result"
     if _CONTRIBUTION.search(plain) and part != "method":
         return "contribution"
     if not own and (ATTRIBUTED.search(plain) or (cites(plain) and part != "method")):
         return "literature"
     if part == "method":
-        return "method" if _DONE.search(plain) else "literature" if cites(plain) else None
-    if part == "background" and not own:
+        theirs = re.search(r"(?i)\b(?:their (?:paper|study|work)|the authors)\b", plain)
+        specific = not cites(plain) and re.search(r" \d", plain) and not HEDGED.search(plain)
+        return (
+            "method"
+            if (done or specific) and not theirs
+            else "literature"
+            if cites(plain)
+            else None
+        )
+    if part in ("background", "other") and not (own or (part == "other" and (done or boast))):
         return None
     inferred = HEDGED.search(plain) or _CONCLUDES.search(plain)
     if EXPLAINS.search(plain) or (inferred and (own or part != "summary")):
         return "interpretation"
     if _FOUND.search(plain) or RANKED.search(plain):
         return "result"
-    if OVERCLAIM.search(plain):
+    if boast:
         return "interpretation"
-    if own and _DONE.search(plain):
+    if _DONE.search(plain) or (done and part == "other"):
         return "method"
     return "literature" if cites(plain) else None
