@@ -42,9 +42,11 @@ def test_another_cells_value_is_never_traced(check, grid, at, other):
         assert found.verdicts[0].status != "traced"
 
 
-PIECES = r"""our model baseline accuracy F1 latency than from to by vs. respectively and of 0 1 -0.5 89.4 1e300
-0.000 12{,}480 $\pm$ \% ( ) [ ] , ; . p = < $\times$ $10^{-400}$ ms GiB/s million faster significant highest
-up points CI -- ninety 2015 t(3) & \\""".split()
+PIECES = r"""
+our model baseline accuracy F1 latency than from to by vs. respectively and of 0 1 -0.5 89.4
+1e300 0.000 12{,}480 $\pm$ \% ( ) [ ] , ; . p = < $\times$ $10^{-400}$ ms GiB/s million faster
+significant highest up points CI -- ninety 2015 t(3) & \\
+""".split()
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=30))

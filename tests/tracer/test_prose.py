@@ -9,9 +9,7 @@ import pytest
             "89.4 traced, 0.4 traced, 12,480 traced",
         ),
         (
-            (
-                r"Our model is accurate. It gains 5.25 points over the baseline and cuts latency by 31.8\%."
-            ),
+            (r"Our model gains 5.25 points over the baseline and cuts latency by 31.8\%."),
             "5.25 traced, 31.8 traced",
         ),
         (

@@ -7,7 +7,8 @@ def table(rows, caption="Results."):
     body = "\n".join(" & ".join(row) + r" \\" for row in rows[1:])
     head = " & ".join(rows[0]) + r" \\"
     return (
-        f"\\begin{{table}}\\caption{{{caption}}}\\label{{t}}\\begin{{tabular}}{{{'l' * len(rows[0])}}}\n"
+        f"\\begin{{table}}\\caption{{{caption}}}\\label{{t}}"
+        f"\\begin{{tabular}}{{{'l' * len(rows[0])}}}\n"
         f"\\toprule\n{head}\n\\midrule\n{body}\n\\bottomrule\\end{{tabular}}\\end{{table}}\n"
     )
 
@@ -86,9 +87,8 @@ def trial():
     for patient in range(240):
         arm = "drug" if patient < 127 else "placebo"
         sex = rng.choice(["female", "male"])
-        lines.append(
-            f"P{patient:03},{arm},{sex},{rng.randint(30, 80)},{rng.gauss(80 if arm == 'drug' else 84, 9):.1f}"
-        )
+        age, weight = rng.randint(30, 80), rng.gauss(80 if arm == "drug" else 84, 9)
+        lines.append(f"P{patient:03},{arm},{sex},{age},{weight:.1f}")
     return [line.split(",") for line in lines]
 
 
