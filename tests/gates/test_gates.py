@@ -248,3 +248,18 @@ def test_a_failed_build_blocks_the_release(study):
         study.yes("approve", f"G{number}")
     assert study.kinds("G8") == ["failed-build"]
     assert study.typed("y", "accept", "failed-build", "--reason", "hurry") == 1
+
+
+def test_a_manuscript_outside_the_project_still_has_a_register(study, tmp_path):
+    shutil.copytree(study.root / "paper", tmp_path / "elsewhere")
+    study.ok("claims", tmp_path / "elsewhere/paper.md")
+    assert not (study.root / "claims.lock").exists()
+
+
+def test_stored_records_decide_on_sources(study, tmp_path):
+    study.ok("index", "build", tmp_path / "index", "paper/refs.bib")
+    study.ok("refs", "verify", "paper/refs.bib", "--index", tmp_path / "index", "--offline")
+    assert study.kinds("G2") == []
+    study.edit("paper/refs.bib", "Emre Lind", "Emre Lind and Ana Quist")
+    assert study.kinds("G2") == ["miscited-source"]
+    assert study.kinds("G7:introduction") == study.kinds("G4") == []

@@ -140,6 +140,14 @@ def test_an_anonymous_release_names_nobody(study, markup):
         figure.write(study.root / "paper/secret-folder/plot.pdf")
         study.yes("accept", "untraced-figure", "--reason", "Marta drew it")
     else:
+        byline = "J\u00fcrgen Nyberg${^1}$\n\n1\\\\. Department of Physics, University of Elsewhere"
+        study.edit(
+            "paper/paper.md",
+            "# Introduction",
+            f"{byline}\n\n# Abstract\n\nIt works.\n\n# Introduction",
+        )
+        study.add("It is kept by the Okafor lab at <https://code.test/mokafor/corpus>.")
+        study.add("**Funding.** The Quillfeather Trust paid.")
         study.add("The corpus came from Marta Okafor (marta@example.org).")
     for each in study.status()["G5"]["blockers"]:
         study.yes("accept", each["id"], "--reason", "Marta says so")
@@ -150,7 +158,10 @@ def test_an_anonymous_release_names_nobody(study, markup):
     found = everything_in(folder)
     assert "89.4%" in text_of(folder / "paper.pdf")
     assert "A primer on pruning".lower() in text_of(folder / "paper.pdf").lower()
-    assert [word for word in (*TELLTALES, str(study.root), "results/") if word in found] == []
+    assert [
+        word for word in (*TELLTALES, str(study.root), "results/") if word.lower() in found.lower()
+    ] == []
+    assert "lind2011" not in (folder / "release.json").read_text(encoding="utf-8")
     study.ok("verify", folder)
     study.edit("build/release-anonymous/README.md", "unverified", "verified")
     assert study.run("verify", folder) == 1

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from claimlock.core.files import text_hash
 from claimlock.core.project import STATE
+from claimlock.gates.sources import name_in
 from claimlock.manuscript.model import Paper
 from claimlock.tasks.store import damaged, read_stored, write_stored
 
@@ -24,12 +25,11 @@ class Outline:
 def outline_of(papers: Sequence[Paper], bibliographies: Sequence[Path], root: Path) -> Outline:
     headings = (each.section[0] for paper in papers for each in paper.passages if each.section)
     cited = (each.name for paper in papers for each in paper.citations if each.name != "*")
-    inside = (path.resolve() for path in bibliographies)
     return Outline(
         papers[0].title if papers else "",
         tuple(dict.fromkeys(headings)),
         tuple(dict.fromkeys(cited)),
-        tuple(dict.fromkeys(path.relative_to(root.resolve()).as_posix() for path in inside)),
+        tuple(dict.fromkeys(name_in(path, root) for path in bibliographies)),
     )
 
 

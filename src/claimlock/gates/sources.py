@@ -5,8 +5,10 @@ import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
+from claimlock.checks.lock.anchors import relative
 from claimlock.core import limits
 from claimlock.core.errors import ClaimlockError, InputError
 from claimlock.core.files import read_bytes, write_atomic
@@ -40,9 +42,7 @@ def source_files(papers: Sequence[Paper], others: Sequence[Path], root: Path) ->
 
 
 def name_in(path: Path, root: Path) -> str:
-    if not path.resolve().is_relative_to(root.resolve()):
-        raise InputError("the file is outside the project", file=path, help="copy it in")
-    return path.resolve().relative_to(root.resolve()).as_posix()
+    return relative(path.resolve(), root.resolve())
 
 
 def _for_tex(paper: Paper) -> Iterator[Path]:
@@ -82,12 +82,24 @@ def _walk(home: Path) -> Iterator[tuple[str, list[str], list[str]]]:
 
 def build_final(files: Mapping[str, bytes], mains: Sequence[str], root: Path) -> list[Pdf]:
     """Typeset without the draft mark, in a copy, so that the PDF holds only what was approved."""
+    for name in files:
+        require_inside(name, root)
+    return list(_built(tuple(files.items()), tuple(mains), root))
+
+
+def require_inside(name: str, root: Path) -> None:
+    if not (root / name).resolve().is_relative_to(root.resolve()):
+        raise InputError("the file is outside the project", file=root / name, help="copy it in")
+
+
+@lru_cache(maxsize=1)  # the gates are assessed again after each decision
+def _built(files: tuple[tuple[str, bytes], ...], mains: tuple[str, ...], root: Path) -> list[Pdf]:
     from claimlock.typeset import build_pdf
 
     pdfs = []
     with tempfile.TemporaryDirectory(prefix="claimlock-") as name:
         copy, out = Path(name).resolve() / "project", Path(name) / "out.pdf"
-        for path, data in files.items():
+        for path, data in files:
             write_atomic(copy / path, data)
         for index, main in enumerate(mains):
             try:

@@ -22,7 +22,7 @@ from claimlock.gates.release.blinding import blinded
 from claimlock.gates.release.identities import find_identities
 from claimlock.gates.release.record import Json, release_record
 from claimlock.gates.situation import Situation
-from claimlock.gates.sources import build_final
+from claimlock.gates.sources import build_final, require_inside
 from claimlock.ledger.store import read_files
 from claimlock.operations.status import Status
 from claimlock.operations.verify import read_bundle
@@ -161,7 +161,9 @@ def _evidence(now: Situation, notes: list[str]) -> Iterator[tuple[str, bytes]]:
             notes.append(f"{name} is absent or too large, so the release holds only its hash")
             continue
         room -= size
-        yield from ((now.name(path), read_bytes(path, _RESULTS_BYTES)) for path in paths)
+        for path in paths:
+            require_inside(now.name(path), now.project.root)
+            yield now.name(path), read_bytes(path, _RESULTS_BYTES)
 
 
 def _holds(files: dict[str, bytes], name: str) -> bool:

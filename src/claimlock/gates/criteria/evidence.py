@@ -20,9 +20,7 @@ def readable_inputs(now: Situation) -> Iterator[Blocker]:
             help = "put the results in results/, or set `evidence` in claimlock.toml"
             yield Blocker("missing-data", skipped.reason, help, (skipped.reason, sorted(unbacked)))
         else:
-            root = now.project.root
-            inside = skipped.file.resolve().is_relative_to(root.resolve())
-            message = f"{now.name(skipped.file) if inside else skipped.file.name}: {skipped.reason}"
+            message = f"{now.name(skipped.file)}: {skipped.reason}"
             yield Blocker("unread-input", message, skipped.help or "correct the file", (message,))
 
 

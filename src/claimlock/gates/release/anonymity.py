@@ -38,11 +38,16 @@ def anonymous_record(record: Json, identities: Identities) -> Json:
 
     def evidence(each: Json) -> Json:
         name = each["identifier"]
+        name = number("source", name) if each["type"] == "citation" else name
         return {
             "type": each["type"],
             "identifier": number("file", name) if each["type"] in _NAMED_BY_PATH else name,
             "metadata": {k: v for k, v in each["metadata"].items() if k in ("number", "value")},
         }
+
+    def uncited(text: str) -> str:
+        """A cite key is usually its author's name."""
+        return re.sub(r"(?<=[\[ ])@([^\s;\]]+)", lambda key: number("source", key[1]), text)
 
     def kept(section: str) -> bool:
         return not re.search(THANKS, section)
@@ -56,12 +61,13 @@ def anonymous_record(record: Json, identities: Identities) -> Json:
         ],
         "gates": [decision(g) | {"id": g["id"], "name": g["name"]} for g in record["gates"]],
         "risks": [
-            decision(each) | {"kind": each["kind"], "message": each["kind"], "quote": ""}
+            decision(each) | {"kind": each["kind"], "message": "", "quote": ""}
             for each in record["risks"]
         ],
         "models": [use | {"model": _model(use["model"])} for use in record["models"]],
         "claims": [
-            {key: claim[key] for key in ("id", "section", "text", "type", "taxonomy", "risk")}
+            {key: claim[key] for key in ("id", "section", "type", "taxonomy", "risk")}
+            | {"text": uncited(claim["text"])}
             | {"evidence": [evidence(each) for each in claim["evidence"]]}
             | {"approval": number("entry", claim["approval"])}
             for claim in record["claims"]
@@ -129,10 +135,11 @@ def inspect(pdf: Pdf, identities: Identities) -> Iterator[str]:
         yield f"the reference list names {' '.join(found[0].split())}: cite it in the third person"
     if not identities.has_authors:
         yield "no author's name was found in the manuscript: if it has any, set `release.hide`"
-    surnames = dict.fromkeys(name.split()[-1] for name in identities.names)
-    if left := [name for name in surnames if re.search(rf"\b{re.escape(name)}\b", body)]:
+    if left := [name for name in identities.surnames if re.search(rf"\b{re.escape(name)}\b", body)]:
         yield f"the text has the surnames {', '.join(left)}: see that they give nobody away"
-    if shown := [link for link in links if link in "".join(body.split())]:
+    if shown := [
+        link for link in links if link in "".join(body.split()) and ".invalid" not in link
+    ]:
         yield f"see that these links give nobody away: {', '.join(shown)}"
 
 

@@ -2,18 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from claimlock.core.files import decode
-from claimlock.core.spans import Source
+from claimlock.core.spans import Source, Span
 from claimlock.gates.release.identities import BYLINE_MACRO, HIDDEN, Identities, group_end
 from claimlock.gates.situation import Situation
+from claimlock.manuscript.model import Passage
 
 THANKS = (
     r"(?i:acknowledge?ments?|funding|financial support|(?:credit )?author(?:s'?|ship)?"
     r" (?:contributions?|information)|about the authors?)"
 )
+_MARKDOWN = (".md", ".markdown")
 _BYLINE = re.compile(
     r"(?<!command)(?<!def)(?<!\\)\\(?i:(?P<author>author)|authornames|affil|affiliations?|address"
     r"|institute|e?mail|ead|thanks|orcid(?:id|link)?|authornote|authfn|corres|cortext|fntext"
@@ -28,6 +30,11 @@ _TEX_SECTION = re.compile(
     re.DOTALL,
 )
 _MARKDOWN_SECTION = re.compile(rf"(?ms)^#+[ \t]+[*_\d. ]*{THANKS}\b.*?(?=^#+[ \t]|\Z)")
+# A paragraph that opens with its heading in bold or italics.
+_RUN_IN = re.compile(
+    rf"(?ms)^(?:\\noindent\s*)?(?:[*_]{{1,2}}|\\(?:textbf|textit|emph)\{{){THANKS}[.:]?[*_}}]+[.:]?\s*"
+    r".*?(?=\n\s*\n|\\end\{document|\\bibliography|\Z)"
+)
 _FRONT_MATTER = re.compile(r"(?s)\A---[ \t]*\r?\n(.*?\n)(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)")
 _FIELDS = re.compile(r"(?i)author|affil|institut|thanks|e-?mail|address|orcid|acknowledg|funding")
 _REFERENCES = re.compile(r"(?s)(\\begin\{thebibliography\}.*?\\end\{thebibliography\})")
@@ -37,24 +44,35 @@ def blinded(now: Situation, identities: Identities) -> Mapping[str, bytes]:
     """The sources, less the byline and the thanks, with each other name replaced."""
     cuts: dict[Path, dict[tuple[int, int], str]] = defaultdict(dict)
     for passage in identities.bylines:
-        words = (each for each in passage.text.pieces if each.length and each.end > each.start)
-        for index, piece in enumerate(words):
-            typed = piece.source.text[piece.start : piece.end]
-            if re.search(r"\w", typed) and not re.search(r"[\\{}$\n]", typed):
-                cuts[piece.source.path][piece.start, piece.end] = "" if index else HIDDEN
+        for index, span in enumerate(_typed(passage)):
+            cuts[span.source.path][span.start, span.end] = "" if index else HIDDEN
     files = dict(now.files)
     for path in {source.path for paper in now.papers for source in paper.sources}:
         name = now.name(path)
         if name not in files or path.suffix.lower() in (".bib", ".bbl", ".csv"):
             continue
         source = decode(files[name], path)
-        is_markdown = path.suffix.lower() in (".md", ".markdown")
+        is_markdown = path.suffix.lower() in _MARKDOWN
         text = _cut(source, cuts[path])
         text = _markdown(text) if is_markdown else _latex(text)
-        parts = _REFERENCES.split(text)
+        parts = _REFERENCES.split(_RUN_IN.sub("", text))
         parts[::2] = map(identities.hide, parts[::2])
         files[name] = "".join(parts).encode(source.encoding or "utf-8")
     return files
+
+
+def _typed(passage: Passage) -> Iterator[Span]:
+    """Whole lines of Markdown. In LaTeX only words, so that the mark-up around them still holds."""
+    span = passage.text.span()
+    if span.source.path.suffix.lower() in _MARKDOWN:
+        text = span.source.text
+        end = text.find("\n", span.end)
+        yield Span(span.source, text.rfind("\n", 0, span.start) + 1, end if end > 0 else len(text))
+        return
+    for piece in passage.text.pieces:
+        typed = piece.source.text[piece.start : piece.end]
+        if re.search(r"[^\W\d]{2}", typed) and not re.search(r"[\\{}$\n]", typed):
+            yield Span(piece.source, piece.start, piece.end)
 
 
 def _cut(source: Source, cuts: Mapping[tuple[int, int], str]) -> str:

@@ -21,6 +21,8 @@ _INSTITUTION = re.compile(
 BYLINE_MACRO = re.compile(
     r"\\(?:(?:re)?newcommand\*?|def)\s*\{?\\\w*(?i:author|affil|orcid|email)\w*\}?\s*(?=\{)"
 )
+_LINK = re.compile(r"https?://[^\s<>(){}\[\]]*[\w/]")
+_NO_LINK = "https://anonymous.invalid"
 _PARTICLES = "van von de der den di da del la le bin al".split()
 
 
@@ -37,11 +39,22 @@ class Identities:
     def pattern(self) -> re.Pattern[str]:
         longest = sorted({*self.names, *self.terms}, key=len, reverse=True)
         spaced = (r"[\s~]+".join(map(re.escape, each.split())) for each in longest)
-        either = "|".join([*spaced, EMAIL.pattern])
+        groups = [
+            rf"{re.escape(each)}(?:'s)?[\s~](?:lab|laboratory|group)" for each in self.surnames
+        ]
+        either = "|".join([*spaced, *groups, EMAIL.pattern])
         return re.compile(rf"(?<![^\W_])(?:{either})(?![^\W_])", re.IGNORECASE)
 
+    @property
+    def surnames(self) -> list[str]:
+        return list(dict.fromkeys(name.split()[-1] for name in self.names))
+
     def hide(self, text: str) -> str:
-        return self.pattern.sub(HIDDEN, text)
+        def link(found: re.Match[str]) -> str:
+            named = any(len(s) > 3 and s.lower() in found[0].lower() for s in self.surnames)
+            return _NO_LINK if named or self.pattern.search(found[0]) else found[0]
+
+        return self.pattern.sub(HIDDEN, _LINK.sub(link, text))
 
 
 def find_identities(now: Situation) -> Identities:

@@ -37,7 +37,8 @@ def readme(record: Json) -> str:
             "",
             f"**{first['kind']}**, accepted by {_text(first['by'])} ({first['how']}){why}",
         ]
-        lines += ["", *(_risk(risk) for risk in risks)]
+        listed = [_risk(risk) for risk in risks if risk["message"]]
+        lines += ["", *(listed or [f"{len(risks)} in all; the details are withheld."])]
     lines += [] if record["risks"] else ["", "None."]
     lines += ["", "## Not checked", ""]
     lines += [f"- {_text(reason)}" for reason in record["not_checked"]] or ["Nothing."]
