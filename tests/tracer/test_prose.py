@@ -159,3 +159,8 @@ def test_significant_is_held_to_the_p_beside_it(check):
 def test_an_estimate_must_lie_inside_its_interval(check):
     assert "outside-interval" in check("The median was 0.61 [IQR 0.64--0.75].", {}).rules
     assert "outside-interval" not in check(r"The effect was 0.2 (95\% CI $-0.1$ to 0.5).", {}).rules
+
+
+def test_a_change_given_the_wrong_direction_is_a_reversed_comparison(check):
+    text = r"Our model increases latency by 31.8\% over the baseline."
+    assert "reversed-comparison" in check(text).rules

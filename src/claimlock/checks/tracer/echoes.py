@@ -151,79 +151,72 @@ def _block(
 
 def summary_echoes(items: list[Item], entries: list[Entry]) -> Iterator[tuple[Item, Echo]]:
     """For open numbers, above all the abstract's, the number in the body that each repeats."""
-    results = [
-        item
-        for item in items
-        if item.query and (not item.excuse or item.outcome.status == "traced")
-    ]
-    summary = [item for item in results if _SUMMARY.search(" ".join(item.passage.section[:1]))]
-    in_summary = set(summary)
-    body = [item for item in results if item not in in_summary]
-    traced = [item.reading.numeral.value for item in body if item.outcome.status == "traced"]
+    results = [i for i in items if i.query and (not i.excuse or i.outcome.status == "traced")]
+    summary = {item for item in results if _SUMMARY.search(" ".join(item.passage.section[:1]))}
+    body = [item for item in results if item not in summary]
+    traced = {item.reading.numeral.value for item in body if item.outcome.status == "traced"}
     contexts = cache(_context)
     for item in filter(_is_open, results):
         numeral = item.reading.numeral
-        if item not in in_summary and not (numeral.digits > 2 and numeral.value in traced):
+        may_repeat = item in summary or (numeral.digits > 2 and numeral.value in traced)
+        if not may_repeat or numeral.digits < 2 or item.reading.bound:
             continue
         others = (o for o in body if o.passage is not item.passage and _same_sort(item, o))
-        alike = [(_cosine(contexts(item), contexts(other)), other) for other in others]
-        equal = [
-            (score, other) for score, other in alike if numeral.agrees(other.reading.numeral.value)
-        ]
-        if numeral.digits < 2 or item.reading.bound or not alike:
-            continue
-        proven = [pair for pair in equal if pair[1].outcome.status == "traced"]
-        slips = [
-            (s, o)
-            for s, o in alike
-            if s > _AKIN
-            and o.outcome.status == "traced"
-            and numeral.digits > 2
-            and is_slip(numeral, o.reading.numeral.value)
-            and abs(numeral.value - o.reading.numeral.value) < 9.5 * numeral.step
-        ]
-        alike = (
-            slips if not equal and len({o.reading.numeral.value for _, o in slips}) == 1 else alike
-        )
-        score, source = max(proven or equal or alike, key=lambda pair: pair[0])
-        value = source.reading.numeral.value
-        if equal:
-            best = max(score for score, _ in alike)
-            if (
-                score >= (_AKIN if numeral.digits > 2 else _ALIKE)
-                and score > 0.8 * best
-                and not _points_elsewhere(item, source)
-            ):
+        alike = {other: _cosine(contexts(item), contexts(other)) for other in others}
+        if any(numeral.agrees(other.reading.numeral.value) for other in alike):
+            if source := _repeated(item, alike):
                 yield item, Echo(source, 1.0, True)
-            continue
-        elsewhere = any(
-            numeral.agrees(entry.reading.numeral.value * k) for entry in entries for k in (1, 100)
-        )
-        quoted = any(
-            other.reading.numeral.agrees(value)
-            for other in summary
-            if other.passage is item.passage
-        )
-        runner_up = max(
-            (s for s, other in alike if other.reading.numeral.value != value), default=0.0
-        )
-        close = (
-            value != 0
-            and 0.5 < numeral.value / value < 2
-            and abs(value - numeral.value) > source.reading.numeral.step / 2
-        )
-        sure = alike is slips or score >= (
-            _ALIKE if numeral.digits > 2 and is_slip(numeral, value) else _SAME
-        )
-        if (
-            item in in_summary
-            and sure
-            and close
-            and score > 1.2 * runner_up
-            and not elsewhere
-            and not quoted
-        ):
-            yield item, Echo(source, 1.0, False)
+        elif item in summary and (source := _misquoted(item, alike)):
+            value = source.reading.numeral.value
+            in_table = any(
+                numeral.agrees(e.reading.numeral.value * k) for e in entries for k in (1, 100)
+            )
+            beside = any(
+                o.reading.numeral.agrees(value) for o in summary if o.passage is item.passage
+            )
+            if not in_table and not beside:
+                yield item, Echo(source, 1.0, False)
+
+
+def _repeated(item: Item, alike: dict[Item, float]) -> Item | None:
+    """The equal number of the body that is about the same thing."""
+    numeral, outcome = item.reading.numeral, item.outcome
+    equal = [other for other in alike if numeral.agrees(other.reading.numeral.value)]
+    proven = [other for other in equal if other.outcome.status == "traced"]
+    if numeral.digits > 2 and outcome.named and not outcome.suspect:
+        guesses = {option.facts for option in outcome.matches[:2]}
+        for other in proven:
+            if any(option.facts in guesses for option in other.outcome.matches[:3]):
+                return other
+    source = max(proven or equal, key=alike.__getitem__)
+    enough = max(_AKIN if numeral.digits > 2 else _ALIKE, 0.8 * max(alike.values()))
+    return source if alike[source] >= enough and not _points_elsewhere(item, source) else None
+
+
+def _misquoted(item: Item, alike: dict[Item, float]) -> Item | None:
+    """The number of the body that is plainly about the same thing, and differs."""
+    numeral = item.reading.numeral
+    values = {other: other.reading.numeral.value for other in alike}
+    slips = [other for other in alike if numeral.digits > 2 and is_slip(numeral, values[other])]
+    proven = [
+        other
+        for other in slips
+        if alike[other] > _AKIN
+        and other.outcome.status == "traced"
+        and abs(numeral.value - values[other]) < 9.5 * numeral.step
+    ]
+    if len({values[other] for other in proven}) == 1:
+        source = proven[0]
+    elif alike:
+        source = max(alike, key=alike.__getitem__)
+        runner_up = max((alike[o] for o in alike if values[o] != values[source]), default=0.0)
+        if alike[source] < max(_ALIKE if source in slips else _SAME, 1.2 * runner_up):
+            return None
+    else:
+        return None
+    value = values[source]
+    differs = abs(value - numeral.value) > source.reading.numeral.step / 2
+    return source if differs and value and 0.5 < numeral.value / value < 2 else None
 
 
 def _same_sort(item: Item, other: Item) -> bool:

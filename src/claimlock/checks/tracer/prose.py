@@ -119,7 +119,8 @@ def _with_neighbours(names: Names, items: list[Item], at: int) -> Query | None:
                 support[name] = min(0.5 + share / 2, 0.74)
     for other in others:
         if other.reading is item.reading.head and other.outcome.status == "traced":
-            support |= {n: s for n, s in split(other.votes)[0].items() if s > 0.5}
+            # The head may be stored in several files, of which only one gives its spread.
+            support |= {n: max(s, 0.9) for n, s in split(other.votes)[0].items() if s > 0.12}
     for other in others:
         if other.at == item.at and other.outcome.status == "traced" and _are_bundled(item, other):
             shared = split(other.votes)[0]

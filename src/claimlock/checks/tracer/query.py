@@ -23,7 +23,7 @@ _IN_SERIES = 7.0  # log odds
 _HABIT = 1.8  # log odds
 _RARE = 0.002
 
-_BY_ROLE = {
+_BY_ROLE: dict[str, dict[Stat, float]] = {
     "value": {
         Stat.PLAIN: 1, Stat.MEAN: 1, Stat.MEDIAN: 0.3, Stat.SUM: 0.05, Stat.MIN: 0.05,
         Stat.MAX: 0.05, Stat.COUNT: 1, Stat.SHARE: 0.5, Stat.CHANGE: 0.5, Stat.P: 0.01,

@@ -12,7 +12,7 @@ from claimlock.checks.tracer.items import Item
 from claimlock.checks.tracer.names import Names
 from claimlock.checks.tracer.prose import trace_prose
 from claimlock.checks.tracer.statements import find_statements
-from claimlock.checks.tracer.verdicts import once_each, verdict_of, with_echo
+from claimlock.checks.tracer.verdicts import backwards, once_each, verdict_of, with_echo
 from claimlock.checks.tracer.words import split_words
 from claimlock.core.memo import Memo
 from claimlock.evidence.model import Evidence
@@ -50,6 +50,7 @@ def trace_paper(
         verdicts[item] = with_echo(verdicts[item], echo, verdicts[echo.source], evidence.root)
 
     statements = [found for passage in paper.passages for found in find_statements(passage, names)]
+    statements += filter(None, (backwards(item, verdicts[item]) for item in items))
     return Trace(once_each(list(verdicts.values()), paper), statements, bool(len(facts)))
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from claimlock.checks.statistics import find_tests
-from claimlock.checks.trace import SELF_CONSISTENT, Candidate, Verdict
+from claimlock.checks.trace import SELF_CONSISTENT, Candidate, Statement, Verdict
 from claimlock.checks.tracer.cells import Entry
 from claimlock.checks.tracer.echoes import Echo
 from claimlock.checks.tracer.facts import Facts
@@ -20,7 +20,9 @@ def verdict_of(number: Item | Entry, where: Passage | PaperTable, facts: Facts) 
     outcome, numeral = number.outcome, number.reading.numeral
     cell = (number.row, number.column) if isinstance(number, Entry) else None
     # A setting that the evidence records under the same name is still worth a look.
-    recorded = outcome.named and outcome.status == "ambiguous" and number.excuse == "setting"
+    recorded = (
+        outcome.named and outcome.suspect and numeral.digits > 1 and number.excuse == "setting"
+    )
     doubtful = outcome.status in ("ambiguous", "unsupported")
     if number.query is None or (doubtful and number.excuse and not recorded):
         return Verdict(numeral, where, "exempt", number.excuse or "small count", cell=cell)
@@ -44,6 +46,19 @@ def verdict_of(number: Item | Entry, where: Passage | PaperTable, facts: Facts) 
         outcome.cut_off,
         weight,
         cell,
+    )
+
+
+def backwards(item: Item, verdict: Verdict) -> Statement | None:
+    """A change of the right size that the text gives the wrong direction is a false comparison."""
+    if verdict.status != "ambiguous" or not item.outcome.options[0].backwards:
+        return None
+    if item.outcome.options[0].chance < 0.1:
+        return None
+    change = verdict.candidates[0]
+    description = f"the change goes the other way: {change.description}"
+    return Statement(
+        "comparison", verdict.numeral.span, item.passage, False, description, (change.binding,)
     )
 
 
