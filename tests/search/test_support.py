@@ -55,6 +55,8 @@ CASES = {
     "We do not reach the accuracy of 97.2% reported by @full.": "missing",
     "Pruning removed 80.5% of the weights [@short].": "not_checked",
     "Accuracy reaches 92.1% [@full; @bare].": "not_checked",
+    "It was tested on over 12,475 images [@full].": "not_checked",
+    "It was tested on 12,500 images [@full].": "not_checked",
     "Precision reaches 37.5 [@full].": "not_checked",
     "Gates reach 71.3% accuracy [@full], while queues grow [@second].": "not_checked",
     "Gates are “a simple and efficient device” [@full].": "found",

@@ -25,7 +25,7 @@ _ABOUT = re.compile(r"(?i)(?:\b(?:about|around|approximately|roughly|some|circa)
 _ABOVE = re.compile(r"(?i)(?:\b(?:over|above|more than|at least|exceed\w*) |[>≥] ?)$")
 _BELOW = re.compile(r"(?i)(?:\b(?:nearly|almost|under|below|(?:less|fewer) than) |[<≤] ?)$")
 _FITTING = 5
-_LOOSELY = 0.1
+_ROUGHLY = 0.1
 _BOUNDED = 0.25
 
 
@@ -59,6 +59,9 @@ def _judge(numeral: Numeral, keys: tuple[str, ...], text_of: TextOf) -> Attribut
             f"it is only in {where if key in own else f'{key}, which is cited for something else'}"
         )
         return made("not_checked", reason, key, having[key][0])
+    for key in keys:
+        for excerpt in _having(numeral, text_of(key), loosely=True)[:1]:
+            return made("not_checked", "the source has only a number near it", key, excerpt)
     if reason := unread(keys, text_of):
         return made("not_checked", reason)
     nearest = _fitting(words, text_of(own[0]))
@@ -80,12 +83,12 @@ def _clause(numeral: Numeral) -> tuple[int, int]:
     return start, min((at for at in breaks if at >= numeral.end), default=len(plain))
 
 
-def _having(numeral: Numeral, source: "SourceText") -> "list[Excerpt]":
+def _having(numeral: Numeral, source: "SourceText", *, loosely: bool = False) -> "list[Excerpt]":
     return [
         excerpt
         for excerpt in source.excerpts
         if not excerpt.in_references
-        and any(_agrees(numeral, theirs) for theirs in _values(excerpt.text))
+        and any(_agrees(numeral, theirs, loosely) for theirs in _values(excerpt.text))
     ]
 
 
@@ -102,7 +105,7 @@ def _values(printed: str) -> tuple[Numeral, ...]:
     return tuple(numeral for text in texts for numeral in find_numerals(text))
 
 
-def _agrees(ours: Numeral, theirs: Numeral) -> bool:
+def _agrees(ours: Numeral, theirs: Numeral, loosely: bool) -> bool:
     """The sign is left out: papers put it in a word, and extraction loses it."""
     is_percent = [bool(n.unit and n.unit.dimension == "%") for n in (ours, theirs)]
     value, wanted = abs(theirs.value) * theirs.magnitude / ours.magnitude, abs(ours.value)
@@ -117,13 +120,22 @@ def _agrees(ours: Numeral, theirs: Numeral) -> bool:
             values = [value * theirs.unit.factor / ours.unit.factor]
         elif len(symbols) > 1:  # a line may break after the slash, or "/year" be a word
             return False
-    low = high = (ours.step if is_percent[0] else ours.last_place) * 0.5000001
-    if ours.digits == 1 and not _ABOUT.search(ours.before):
-        low = high = max(ours.step * 0.5000001, wanted * 0.02)
-    if _ABOUT.search(ours.before):
-        low = high = max(low, wanted * _LOOSELY)
-    elif _ABOVE.search(ours.before):
-        low, high = 0, max(high, wanted * _BOUNDED)
-    elif _BELOW.search(ours.before):
-        low, high = max(low, wanted * _BOUNDED) if wanted >= 1 else wanted, 0
+    elif theirs.unit and not is_percent[1] and not loosely:
+        return False
+    low, high = _leeway(ours, loosely)
     return any(wanted - low <= each <= wanted + high for each in values)
+
+
+def _leeway(ours: Numeral, loosely: bool) -> tuple[float, float]:
+    """How far below and above it the source's value may be. Only a round number is a rough one."""
+    size, half = abs(ours.value), ours.step * 0.5000001
+    rounded, is_rough = ours.last_place * 0.5000001, loosely or ours.digits <= 2
+    if _ABOUT.search(ours.before):
+        return (max(rounded, size * _ROUGHLY * loosely),) * 2
+    if is_rough and _ABOVE.search(ours.before):
+        return 0, max(half, size * _BOUNDED)
+    if is_rough and _BELOW.search(ours.before):
+        return max(half, size * _BOUNDED) if size >= 1 else size, 0
+    if loosely:  # its zeros may be rounding, or its later digits cut off
+        return (min(rounded, max(half, size * 0.05)), max(min(rounded, size * 0.05), 1.999 * half))
+    return half, half

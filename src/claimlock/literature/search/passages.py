@@ -12,7 +12,7 @@ from claimlock.literature.encoders import Embed
 from claimlock.literature.index.store import terms
 from claimlock.literature.search.fusion import fuse_ranks
 
-Scope = Literal["full text", "abstract", "title"]
+Extent = Literal["full text", "abstract", "title"]
 
 _LONGEST = 600  # characters: a table comes out of a PDF as one endless sentence
 _SHORTEST = 40
@@ -47,7 +47,7 @@ class SourceText:
     notes: tuple[str, ...] = ()  # why there is no more
 
     @property
-    def scope(self) -> Scope:
+    def scope(self) -> Extent:
         return "full text" if self.pages else "abstract" if self.abstract else "title"
 
     @cached_property
