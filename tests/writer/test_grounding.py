@@ -98,6 +98,11 @@ def test_the_discussion_may_suggest_but_not_assert(judge, subject, ending, passe
     assert (not judge("due to chance", sentence)) == passes
 
 
+def test_a_figure_is_named_with_what_it_shows(judge):
+    assert not judge("0.0525", "The accuracy of each condition is plotted in {a}.")
+    assert judge("0.0525", "The name of the figure is {a} for the baseline.")
+
+
 def test_a_test_that_failed_is_not_significant(judge):
     sentence = "The ablated model differed significantly from the baseline in accuracy (<0.0731>)."
     assert "says otherwise" in judge("0.0731", sentence)[0]

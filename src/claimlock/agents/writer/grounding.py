@@ -177,6 +177,10 @@ def _wording(said: Sentence, template: str, ground: Ground) -> Iterator[str]:
         yield f"nothing given supports these words: {', '.join((names or new)[:6])}"
     if not terms(text) & (terms(support) - vocabulary.CONNECTING) and not (hedged and new):
         yield "the sentence says nothing that the draft says"
+    for plain in ground.plain:
+        shown = terms(words_of(plain)) - vocabulary.CONNECTING
+        if {p for p in said if isinstance(p, Ref)} & {*plain} and not shown <= terms(text):
+            yield "say what the figure or table shows, as the draft does"
     for word in vocabulary.OVERCLAIM.finditer(text):
         if stem(word[0]) not in terms(original) and word[0].lower() not in original.lower().split():
             yield f"“{word[0]}” claims more than the evidence shows"
