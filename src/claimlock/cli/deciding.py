@@ -9,13 +9,14 @@ import typer
 from claimlock import ledger
 from claimlock.cli.gate_report import blocker_lines, indented, next_line, showing
 from claimlock.cli.terminal import clean, paint, say
-from claimlock.core.errors import InputError
+from claimlock.core.errors import InputError, WaitingError
 from claimlock.core.project import Project, open_project
 from claimlock.gates import proposals
 from claimlock.gates.assessment import Status, difference, risk_item
 from claimlock.gates.authority import APPROVALS, judge
 from claimlock.gates.decider import Decider, at_terminal, identify, require_right
 from claimlock.gates.model import Gate, Item
+from claimlock.gates.next_step import next_step
 from claimlock.gates.proposals import Choice
 from claimlock.ledger.store import require_sound
 from claimlock.operations import decide
@@ -69,19 +70,26 @@ def run(
     raise typer.Exit(code)
 
 
-def walk(state: Status, until: Sequence[str], key: Path | None = None) -> Status | None:
-    """Ask about each open gate among `until`, in order. None if the owner stopped at one."""
+def stop_at(state: Status, gates: Sequence[str]) -> Status:
+    """Return once these gates are approved, asking about each in turn. Otherwise exit 3."""
     decider = None
-    while (gate := state.first_open) and gate.id[:2] in until:
-        project, policy = state.now.project, state.now.standing.policy
+    while (gate := state.first_open) and gate.id[:2] in gates:
+        if not at_terminal():
+            for line in blocker_lines(gate.blockers):
+                say(line, err=True)
+            raise WaitingError(
+                f"{gate.id} ({gate.name}) is {gate.state}, and there is no terminal to ask at",
+                help=f"for the owner: {next_step(state)}. --run-ahead goes on to a draft",
+            )
+        policy = state.now.standing.policy
         if decider is None:
-            if policy and policy.signatures_required and key is None:
-                key = Path(typer.prompt("The SSH key to sign with"))
-            decider = decider_of(project, key, "")
+            must_sign = policy and policy.signatures_required
+            key = Path(typer.prompt("The SSH key to sign with")) if must_sign else None
+            decider = decider_of(state.now.project, key, "")
         state, code = _gate(state, gate.id, Choice(decider, "approve"), offer_risks=True)
         if code:
             say(next_line(state))
-            return None
+            raise typer.Exit(WaitingError.exit_code)
     return state
 
 

@@ -20,7 +20,7 @@ _BYLINE = re.compile(
     r"(?<!command)(?<!def)(?<!\\)\\(?i:(?P<author>author)|authornames|affil|affiliations?|address"
     r"|institute|e?mail|ead|thanks|orcid(?:id|link)?|authornote|authfn|corres|cortext|fntext"
     r"|(?:short|running)authors?|authorrunning|icml(?:corresponding)?author|icmlaffiliation"
-    r"|acknowledge?ments?|acks|funding|authorcontributions)\*?\s*(?:\[[^\]]*\]\s*)*(?=\{)"
+    r"|acknowledge?ments?|acks|funding|authorcontributions)\*?\s*(?:\[[^\]]*\]\s*)*(?=\{[^}])"
 )
 _TEX_SECTION = re.compile(
     rf"\\(?P<level>(?:sub)*section|paragraph|bmhead)\*?\s*\{{\s*{THANKS}[^{{}}]*\}}.*?"
