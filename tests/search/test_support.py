@@ -72,6 +72,7 @@ CASES = {
     "Pruning is “the best idea of the decade” [@short].": "not_checked",
     "We use the prompt “think about it with care” as in @full.": "not_checked",
     "On “routing of easy inputs”, see [@full].": "not_checked",
+    "Gates reach 24/7 service [@full].": None,
     "Gates were proposed in 2019 for “cheap” models [@full].": None,
 }
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def quoted(excerpt: "Excerpt") -> str:
-    return clean(f"  {f'p. {excerpt.page}' if excerpt.page else 'abstract'}: “{excerpt.text}”")
+    return clean(f"  {f'p. {excerpt.page}' if excerpt.page else 'record'}: “{excerpt.text}”")
 
 
 def excerpt_json(excerpt: "Excerpt | None") -> dict[str, object] | None:

@@ -36,11 +36,13 @@ def check_numbers(trace: Trace, text_of: TextOf) -> Iterator[Attribution]:
 
 
 def _is_attributed(verdict: Verdict) -> bool:
-    if not isinstance(verdict.where, Passage):
+    numeral = verdict.numeral
+    in_a_name = re.search(r"\w[:/]$", numeral.before) or re.match(r"[:/]\d", numeral.after)
+    if in_a_name or not isinstance(verdict.where, Passage):
         return False
     if verdict.status == "exempt":
         return verdict.reason == _CITED
-    return verdict.status != "traced" and bool(_CREDITED.match(verdict.numeral.after))
+    return verdict.status != "traced" and bool(_CREDITED.match(numeral.after))
 
 
 def _judge(numeral: Numeral, keys: tuple[str, ...], text_of: TextOf) -> Attribution:
