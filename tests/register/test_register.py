@@ -88,6 +88,20 @@ def problems(claim):
             [],
         ),
         (
+            "Results",
+            "Our parser generalises to speech.",
+            "result assumption",
+            "unsupported",
+            ["no-evidence"],
+        ),
+        (
+            "Conclusion",
+            "Thus the pump is fit for hospitals.",
+            "interpretation inference",
+            "unsupported",
+            ["unmarked-inference"],
+        ),
+        (
             "Introduction",
             "We propose a cache for parsers.",
             "contribution inference",

@@ -52,10 +52,11 @@ def problems_of(said: Said, labels: Labels, evidence: Sequence[Support]) -> Iter
         ):
             message = f'"{boast[0]}" says more than evidence can show'
             yield Problem("overclaim", message, "say what was measured, and where")
-    explained = labels.taxonomy == "inference" and wording.EXPLAINS.search(plain)
+    concluded = wording.CONCLUDES.search(plain) and labels.type == "interpretation" and not evidence
+    explained = labels.taxonomy == "inference" and (wording.EXPLAINS.search(plain) or concluded)
     if explained and not wording.HEDGED.search(plain) and not said.evidence:
         remedy = 'mark it, as with "may" or "we attribute", or point to the test that shows it'
-        yield Problem("unmarked-inference", "an explanation is stated as a fact", remedy)
+        yield Problem("unmarked-inference", "an inference is stated as a fact", remedy)
 
 
 _OPEN_ASSUMPTION = Problem(

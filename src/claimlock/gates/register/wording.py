@@ -56,6 +56,11 @@ _SETS_UP = re.compile(
     r"We (?:compare|evaluate|train|test|use|recruit|enrol+|collect|repeat|sample|r[au]n)e?d?\b"
     r"(?!.*\b(?:achiev|reach|obtain|yield|improv|reduc))"
 )
+_OURS_DOES = re.compile(
+    r"(?:\w+, )?(?:[Oo]ur|[Tt]he proposed) (?:\w+ ){1,2}(?:\w+ly |also )?"
+    r"(?:generali[sz]e|achieve|reache|improve|reduce|increase|lower|scale|work|perform|transfer"
+    r"|eliminate|solve|(?:is|are|was|were) (?:\w+ly )?(?:robust|accurate|effective|efficient|safe))"
+)
 _WAS_DONE = re.compile(
     r"\b(?:(was|were)|is|are) (?:\w+ly |then |also )?(?:\w+ed|run|grown|set|built|chosen|drawn"
     r"|split)\b"
@@ -73,7 +78,7 @@ HEDGED = re.compile(
     r"(?i)\b(?:may|might|could|can|would|should|suggest\w*|indicat\w+|impl(?:y|ies|ying)|appears?"
     r"|seem\w*|(?:un)?likely|possib\w+|probabl\w+|perhaps|presumabl\w|potential\w*|plausibl\w"
     r"|consistent with|we (?:\w+ )?(?:believe|think|speculate|hypothesi[sz]e|conjecture|suspect"
-    r"|attribute|interpret|infer|argue|conclude|expect)|expected|if|whether)\b"
+    r"|attribute|recommend|interpret|infer|argue|conclude|expect)|expected|if|whether)\b"
 )
 EXPLAINS = re.compile(
     r"(?i)^(?:this|these|that|the)(?: \w+){0,3} (?:is|are|was|were) (?:\w+ly )?"
@@ -83,7 +88,7 @@ EXPLAINS = re.compile(
     r"|(?:arises?|stems?) (?:from|because))\b"
     r"|\bthe (?:reason|cause|explanation)(?: for \w+(?: \w+)?)? is\b"
 )
-_CONCLUDES = re.compile(
+CONCLUDES = re.compile(
     r"(?i)^(?:therefore|thus|hence|overall|taken together|in (?:sum|conclusion))"
 )
 ATTRIBUTED = re.compile(
@@ -168,7 +173,7 @@ def claim_type(plain: str, part: Part, *, has_results: bool) -> ClaimType | None
         )
     if part in ("background", "other") and not (own or (part == "other" and (done or boast))):
         return None
-    inferred = HEDGED.search(plain) or _CONCLUDES.search(plain)
+    inferred = HEDGED.search(plain) or CONCLUDES.search(plain)
     if EXPLAINS.search(plain) or (inferred and (own or part != "summary")):
         return "interpretation"
     if _FOUND.search(plain) or RANKED.search(plain):
@@ -177,4 +182,6 @@ def claim_type(plain: str, part: Part, *, has_results: bool) -> ClaimType | None
         return "interpretation"
     if _DONE.search(plain) or (done and part == "other"):
         return "method"
+    if _OURS_DOES.match(plain) and part in ("summary", "results", "discussion"):
+        return "result"
     return "literature" if cites(plain) else None
