@@ -131,7 +131,10 @@ class Facts:
             gain = GAIN[slot.role] * np.where(np.greater(slot.choices, 1), 1.0, 0.5)
             if slot.role == "measure":
                 gain = np.full_like(gain, GAIN["measure"])
-            self.gains[part, at] = gain + np.log(slot.choices)
+            # Among thousands of labels, even a loose naming of one all but settles it.
+            singling_out = np.log(slot.choices) + 0.4 * np.maximum(np.log(slot.choices) - 2.5, 0)
+            sayable = self.nameable[slot.names] | np.greater(slot.choices, 1)
+            self.gains[part, at] = gain * np.where(sayable, 1.0, 0.3) + singling_out
             self.base[part] -= _EXPECTED[slot.role] * gain * self.nameable[slot.names]
             names = [slot.names] if isinstance(slot.names, int) else set(slot.names.tolist())
             bit = self._facet_bits.setdefault(slot.facet, 1 << 2 * len(self._facet_bits))

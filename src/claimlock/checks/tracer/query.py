@@ -201,7 +201,9 @@ def _stat_odds(query: Query, as_operand: bool) -> Floats:
         factor = np.full(
             len(Stat), 0.03 if cues <= {Stat.MEAN, Stat.MEDIAN} or reading.head else 0.3
         )
-        factor[spared] = 0.05 if stored_spread else 1
+        factor[spared] = (
+            0.05 if stored_spread else 0.2 if reading.head and reading.role != "share" else 1
+        )
         odds *= factor
     for cue in cues:
         odds[cue] = 1.5
