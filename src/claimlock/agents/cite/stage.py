@@ -14,6 +14,7 @@ from claimlock.agents.cite import choosing, topics
 from claimlock.agents.cite.topics import Topic
 from claimlock.agents.writer.audit import Materials
 from claimlock.agents.writer.blueprint import Blueprint
+from claimlock.agents.writer.coverage import covers
 from claimlock.core.errors import InputError
 from claimlock.core.files import read_source
 from claimlock.core.project import STATE, Project
@@ -76,7 +77,7 @@ def _propose(
             raise project.bad_setting("search.propose", "needs literature.index or search.services")
         usable = [each for each in own.values() if within(appeared_by(each), library.cutoff)]
         listed = topics.listed_topics(materials.brief)
-        wanted = [t for t in listed if not any(topics.covers(each, t.name) for each in usable)]
+        wanted = [t for t in listed if not any(covers(each, t.name) for each in usable)]
         wanted.append(subject := topics.subject_of(blueprint, materials.brief))
         follows = project.setting("search.follow", False)
         approved = [record_of(own[key]) for key in _approved(project) if follows and key in own]

@@ -3,14 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from claimlock.agents.writer.audit import cited_keys
 from claimlock.agents.writer.blueprint import Blueprint
-from claimlock.agents.writer.brief import Brief, Note
+from claimlock.agents.writer.brief import Brief
+from claimlock.agents.writer.coverage import topic_of
 from claimlock.agents.writer.words import terms
-from claimlock.literature.model import Entry
 
 SUBJECT = "the paper's subject"
-_A_SENTENCE = 9  # words, from which a note that ends in a full stop is prose rather than a topic
 
 
 @dataclass(frozen=True)
@@ -27,21 +25,6 @@ class Topic:
             and len(wanted & named) >= min(len(wanted), 2)
             for wanted in map(terms, self.queries)
         )
-
-
-def topic_of(note: Note) -> str:
-    """The topic that a note on related work names; empty if the note is a statement."""
-    is_prose = len(note.text.split()) >= _A_SENTENCE and note.text.endswith(".")
-    return "" if is_prose or any(cited_keys(note.text)) else note.text.rstrip(".")
-
-
-def covers(entry: Entry, topic: str) -> bool:
-    """By its words, or because its `topic` field says so."""
-    wanted = terms(topic)
-    shared = wanted & terms(f"{entry.title} {entry.abstract}")
-    return bool(wanted) and (
-        3 * len(shared) >= 2 * len(wanted) or terms(entry.text("topic")) == wanted
-    )
 
 
 def listed_topics(brief: Brief) -> list[Topic]:

@@ -8,6 +8,7 @@ from claimlock.agents.writer.audit import Audit, Materials, cited_keys
 from claimlock.agents.writer.blueprint import Blueprint, Claim
 from claimlock.agents.writer.brief import Role
 from claimlock.agents.writer.contrasts import Contrast
+from claimlock.agents.writer.coverage import covers, topic_of
 from claimlock.agents.writer.notes import as_paragraphs, as_sentence, is_addressed
 from claimlock.agents.writer.prose import (
     Cite,
@@ -117,18 +118,10 @@ def _related(materials: Materials, audit: Audit) -> list[list[Sentence]]:
     cited = {key for note in brief.notes for _, keys in cited_keys(note.text) for key in keys}
     said: list[Sentence] = []
     for note in brief.of("related"):
-        is_topic = not any(cited_keys(note.text)) and (
-            len(note.text.split()) < 9 or not note.text.endswith(".")
-        )
-        if not is_topic:
+        if not (subject := topic_of(note)):
             said.append(as_sentence(note, materials, audit))
             continue
-        wanted, subject = terms(note.text), note.text.rstrip(".")
-        about = [
-            key
-            for key, e in entries.items()
-            if 3 * len(wanted & terms(f"{e.title} {e.abstract}")) >= 2 * len(wanted) > 0
-        ]
+        about = [key for key, entry in entries.items() if covers(entry, subject)]
         cited.update(about[:4])
         said.append(
             sentence(f"On “{subject}”, see ", Cite(tuple(about[:4])))
