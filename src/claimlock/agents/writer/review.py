@@ -12,6 +12,7 @@ from claimlock.agents.writer.prompting import SENTENCE, instructions, list_of, o
 from claimlock.agents.writer.prose import Draft, Paragraph, Sentence, has_gap, plain_text
 from claimlock.agents.writer.slots import SLOT, mask
 from claimlock.agents.writer.study import Study
+from claimlock.checks.drift import compare_texts
 from claimlock.tasks import Answered, Runner, Task
 
 MAX_EDITS = 6
@@ -57,7 +58,9 @@ def _tidied(text: str, spelled: dict[str, str]) -> str:
 def refine_draft(
     draft: Draft, plain: Draft, materials: Materials, runner: Runner
 ) -> tuple[Draft, list[Decision]]:
-    """Each edit is judged by the plain draft, so that changes cannot add up to a new claim."""
+    """Each edit passes the revision lock, and is judged by the plain draft too, so that changes
+    cannot add up to a new claim.
+    """
     ids = map("".join, product(ascii_lowercase, repeat=2))
     places: dict[str, tuple[str, Paragraph, int, Ground]] = {}
     shown: dict[str, dict[str, str]] = {}
@@ -91,6 +94,10 @@ def refine_draft(
             old
         ):
             problems.append("an edit must keep the sentence's slots and its subject")
+        if not problems:
+            wordings = plain_text(paragraph.sentences[at]), plain_text(ground.masked.fill(new))
+            changes = compare_texts(*wordings, cautious=True)
+            problems = [f"it changes the claim: {change.message}" for change in changes]
         now = list(revised.get(paragraph, paragraph).sentences)
         now[at] = now[at] if problems else ground.masked.fill(new)
         revised[paragraph] = replace(paragraph, sentences=tuple(now))
