@@ -72,6 +72,14 @@ def test_a_topic_gets_a_source_or_stays_a_placeholder(desk, site, stage):
     assert ((desk.root / "sources.bib").read_bytes(), site.asked) == (written, [])
 
 
+def test_a_proposal_never_takes_a_key_that_the_brief_cites(desk, stage):
+    desk.index()
+    desk.write("brief.md", BRIEF + "\n## Background\nNoise is common [@nyberg2021pruning].\n")
+    cited, gaps, _ = stage(LOCAL)
+    assert cited == {"own", "nyberg2021pruning-2"}
+    assert "not in the source set" in gaps
+
+
 def test_a_struck_proposal_does_not_come_back(desk, stage):
     desk.index()
     stage(LOCAL)

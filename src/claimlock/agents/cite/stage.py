@@ -12,7 +12,7 @@ from pathlib import Path
 from claimlock import ledger
 from claimlock.agents.cite import choosing, topics
 from claimlock.agents.cite.topics import Topic
-from claimlock.agents.writer.audit import Materials
+from claimlock.agents.writer.audit import Materials, cited_keys
 from claimlock.agents.writer.blueprint import Blueprint
 from claimlock.agents.writer.coverage import covers
 from claimlock.core.errors import InputError
@@ -72,6 +72,8 @@ def _propose(
     own, earlier = materials.sources.entries, _proposals(project)
     known = [record_of(entry) for entry in own.values()]
     taken = {key.lower() for key in (*own, *(each.key for each in materials.sources.problems))}
+    # A key that the brief cites and no entry has must not come to mean whatever was found.
+    taken |= {key.lower() for _, keys in cited_keys(materials.brief.said()) for key in keys}
     with open_library(project, Scope(own=False)) as library:
         if not library.indexes and not library.services:
             raise project.bad_setting("search.propose", "needs literature.index or search.services")
