@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote
 
+from claimlock import ledger
+from claimlock.agents.cite import settle_sources
 from claimlock.agents.writer import assembly, ownership, records
 from claimlock.agents.writer.assembly import Target
 from claimlock.agents.writer.audit import Audit, Materials, audit_inputs
@@ -23,12 +25,16 @@ from claimlock.checks.lock.artifacts import record_artifact
 from claimlock.checks.lock.store import editing, read_lock
 from claimlock.core import limits
 from claimlock.core.errors import InputError
-from claimlock.core.files import read_bytes, write_atomic
+from claimlock.core.files import read_bytes, read_source, write_atomic
 from claimlock.core.project import Project
 from claimlock.evidence.read import read_evidence
+from claimlock.gates.outline import drop_plan
+from claimlock.ledger.store import require_sound
 from claimlock.literature.bibliography import read_bibliography
+from claimlock.operations import write_steps
 from claimlock.operations.check import Report, check
 from claimlock.operations.inputs import find_inputs
+from claimlock.operations.status import Status, status
 from claimlock.tasks import NONE, Runner, open_runner
 from claimlock.typeset import Built, build_pdf
 
@@ -48,6 +54,7 @@ class Written:
     decisions: tuple[Decision, ...]
     open_items: tuple[str, ...]
     records: Path
+    status: Status  # of the gates, when the draft was built
 
     @property
     def counts(self) -> Counter[str]:
@@ -62,8 +69,13 @@ def write(
     *,
     latex: bool = False,
     on_stage: Callable[[str], None] = lambda stage: None,
+    at_gates: write_steps.AtGates | None = None,
 ) -> Written:
-    """Write the paper. Run again after any stop, it asks no task that was already answered."""
+    """Write the paper. Run again after any stop, it asks no task that was already answered.
+
+    `at_gates` holds it at G1 and G2, before the drafting. Without it the work runs ahead. Either
+    way the result is a draft, whose other gates are open.
+    """
     runner = runner or open_runner(project)
     has_model = runner.answerer.name != NONE.name
     target = _target(project, latex)
@@ -71,6 +83,7 @@ def write(
     materials = gather(project)
     ownership.require_ours(project.root, target.path)
     read_lock(project.root)  # a damaged lock should stop the run before any task is paid for
+    require_sound(ledger.read(project.root))
 
     has_results = materials.route == "data-aware"
     on_stage("Auditing the inputs" + ("" if has_results else " (no results, so a proposal)"))
@@ -80,30 +93,52 @@ def write(
     on_stage("Planning")
     blueprint = plan_paper(materials, audit)
     decisions: list[Decision] = []
-    if has_model:
-        blueprint, decisions = improve_blueprint(blueprint, materials, runner)
+    with write_steps.tasks_of(runner) as tasks:
+        if has_model:
+            blueprint, decisions = improve_blueprint(blueprint, materials, runner)
+        sources = settle_sources(project, blueprint, materials, runner)
+    for note in sources.notes:
+        on_stage(f"  {note}")
+    if sources.materials.sources.entries.keys() != materials.sources.entries.keys():
+        materials = sources.materials
+        audit = replace(audit, items=audit_inputs(materials).items)
+        write_atomic(folder / "audit.md", records.audit_page(audit))
     verify_blueprint(blueprint, materials, audit)
     draft = plain = plain_draft(blueprint, materials, audit)
     write_atomic(folder / "blueprint.md", records.blueprint_page(blueprint, plain))
+    outline = write_steps.planned_outline(plain, materials, target)
+    inputs, model = write_steps.inputs_of(materials, project), runner.answerer.name
+    write_steps.record_plan(project, outline, inputs, model, tasks)
+    if at_gates:
+        write_steps.stop_before_drafting(project, outline, at_gates)
+        if write_steps.inputs_of(materials, project) != inputs:  # approved with edits
+            return write(project, runner, latex=latex, on_stage=on_stage, at_gates=at_gates)
 
     on_stage("Drafting")
+    tasks = {}
     if has_model:
-        draft, drafted = reword_draft(plain, materials, runner)
-        draft, reviewed = self_review(draft, materials.facts.study)
-        on_stage("Refining")
-        draft, refined = refine_draft(draft, plain, materials, runner)
+        with write_steps.tasks_of(runner) as tasks:
+            draft, drafted = reword_draft(plain, materials, runner)
+            draft, reviewed = self_review(draft, materials.facts.study)
+            on_stage("Refining")
+            draft, refined = refine_draft(draft, plain, materials, runner)
         decisions += [*drafted, *reviewed, *refined]
     draft, reviewed = self_review(draft, materials.facts.study)
     decisions += reviewed
     write_atomic(folder / "sentences.md", records.sentences_page(decisions, runner.answerer.name))
 
     on_stage("Assembling")
+    before = read_source(target.path).text if target.path.exists() else ""
     assemble(project, draft, materials, target)
+    drop_plan(project.root)
     report = check([target.path], project=project)
+    has_supplements = len(project.paths("manuscript")) > 1
+    state = status(project, None if has_supplements else report)
+    write_steps.record_draft(state, outline, inputs, model, tasks, before)
     built = build_pdf(target.path, project.root / "build" / "paper.pdf", root=project.root)
     parts = (part for _, block in draft.paragraphs() for said in block.sentences for part in said)
     gaps = tuple(part.needed for part in parts if isinstance(part, Gap))
-    return Written(target.path, built, report, audit, tuple(decisions), gaps, folder)
+    return Written(target.path, built, report, audit, tuple(decisions), gaps, folder, state)
 
 
 def gather(project: Project) -> Materials:

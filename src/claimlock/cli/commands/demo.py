@@ -22,3 +22,4 @@ def command(
         raise typer.Exit(1)
     place = clean(shown(folder))
     say(f"Next: change a number in {place}/paper/paper.md, then run `claimlock check {place}`")
+    say(f"`claimlock status {place}` shows the gates between this draft and a release.")

@@ -33,7 +33,13 @@ def command(
         float | None, typer.Option("--max-dollars", min=0, help="Stop after spending this much.")
     ] = None,
 ) -> None:
-    """Turn brief.md, results/ and sources.bib into a checked manuscript and build/paper.pdf."""
+    """Turn brief.md, results/ and sources.bib into a checked manuscript and build/paper.pdf.
+
+    It stops at each gate: at a terminal it asks the owner, and otherwise it exits 3.
+    """
+    from claimlock.cli.deciding import stop_at
+    from claimlock.cli.gate_report import next_line
+    from claimlock.gates.model import GATES
     from claimlock.operations.write import write
     from claimlock.tasks import NONE, Budget, PendingTask, open_runner
 
@@ -41,7 +47,8 @@ def command(
     project = (None if has_brief else find_project(folder)) or open_project(folder)
     runner = open_runner(project, model, budget=Budget(tokens, dollars), on_progress=_show_task)
     try:
-        written = write(project, runner, latex=latex, on_stage=show_stage)
+        at_gates = None if run_ahead else stop_at
+        written = write(project, runner, latex=latex, on_stage=show_stage, at_gates=at_gates)
     except PendingTask as pending:
         print(json.dumps(pending.document, indent=1))
         raise typer.Exit(pending.exit_code) from None
@@ -54,12 +61,13 @@ def command(
         )
     elif model is None:
         say(f"Written by plain code. For a model's prose, pass --model with one of: {_MODELS}.")
-    if not show_written(written) and not run_ahead:
-        raise typer.Exit(1)
+    show_written(written)
+    state = written.status if run_ahead else stop_at(written.status, tuple(GATES))
+    say(next_line(state))
 
 
 def show_stage(stage: str) -> None:
-    say(f"{stage}…", err=True)
+    say(clean(stage if stage.startswith(" ") else f"{stage}…"), err=True)
 
 
 def show_written(written: "Written") -> bool:

@@ -46,8 +46,12 @@ def anonymous_record(record: Json, identities: Identities) -> Json:
         }
 
     def uncited(text: str) -> str:
-        """A cite key is usually its author's name."""
-        return re.sub(r"(?<=[\[ ])@([^\s;\]]+)", lambda key: number("source", key[1]), text)
+        """A cite key is usually its author's name. A lone surname may come from a byline."""
+        text = re.sub(r"(?<=[\[ ])@([^\s;\]]+)", lambda key: number("source", key[1]), text)
+        text = identities.hide(text)
+        for surname in identities.surnames:
+            text = re.sub(rf"\b{re.escape(surname)}\b", HIDDEN, text)
+        return text
 
     def kept(section: str) -> bool:
         return not re.search(THANKS, section)
