@@ -15,15 +15,20 @@ from claimlock.evidence.model import Contents
 
 _SEPARATORS = "\t;,| "
 _DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+# `="0.10"` keeps a spreadsheet from reformatting the cell; saving it again quotes it once more.
+_AS_FORMULA = re.compile(r'(?<![^,;\t\r\n])(?:="([^"\n]*)"|"=""([^"\n]*)""")(?![^,;\t\r\n])')
 _SAMPLE_CHARACTERS = 32_768
 
 
 def read_delimited(text: str, path: Path, found: Contents) -> None:
+    text = _AS_FORMULA.sub(lambda match: f'"{match[1] or match[2] or ""}"', text)
     read_grid(split_rows(text, find_separator(text), path), found)
 
 
 def is_delimited(text: str) -> bool:
     """Whether a file whose name does not tell is one table with a separator, rather than a log."""
+    if _AS_FORMULA.search(text[:_SAMPLE_CHARACTERS]):
+        return True
     separator = find_separator(text)
     lines = [line for line in text[:_SAMPLE_CHARACTERS].splitlines()[:200] if line.strip()]
     rows = [[cell.strip(' "') for cell in line.split(separator)] for line in lines]

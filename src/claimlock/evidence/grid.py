@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 
 from claimlock.evidence.cells import Cell, Mark, as_text, decimal_mark, is_number, parse_cell
@@ -17,6 +17,7 @@ from claimlock.evidence.headers import (
     number_columns,
 )
 from claimlock.evidence.model import Contents, Table
+from claimlock.evidence.stats.estimates import take_estimates
 from claimlock.evidence.totals import without_totals
 
 NOTE = re.compile(r"[#*†]|(?:notes?|sources?)\b|(?:\S+\s+){3}\S", re.IGNORECASE)
@@ -35,10 +36,12 @@ def read_grid(rows: Sequence[Row], found: Contents, part: str = "", title: str =
     mark = decimal_mark(chain.from_iterable(rows))
     count = 0
     for strip in _side_by_side(_rectangular(rows)):
-        for block in _blocks(strip):
+        tables, rest = take_estimates(strip, found, title)
+        tables += [_table(block, mark, found, title) for block in _blocks(rest)]
+        for table in tables:
             count += 1
             name = part if count == 1 else f"{part} table {count}".strip()
-            found.tables += without_totals(_table(block, mark, found, name, title))
+            found.tables += without_totals(replace(table, part=name))
 
 
 def find_head(rows: Sequence[Row]) -> tuple[list[Row], list[str], list[Row]]:
@@ -177,7 +180,7 @@ def _starts_table(row: Row, rows: Sequence[Row], gap: bool) -> bool:
     )
 
 
-def _table(block: _Block, mark: Mark, found: Contents, part: str, title: str) -> Table:
+def _table(block: _Block, mark: Mark, found: Contents, title: str) -> Table:
     rows = _select(block.rows, _used_columns(block.rows))
     depth = header_depth(rows)
     names = column_names(rows[:depth], len(rows[0]))
@@ -198,7 +201,7 @@ def _table(block: _Block, mark: Mark, found: Contents, part: str, title: str) ->
     named = ((name or f"column {at + 1}", cells[at]) for at, name in enumerate(names))
     columns = build_columns(named, mark, found, labelled=bool(extra))
     heading = " ".join([title, *(line.removeprefix("# ") for line in block.title)]).strip()
-    return Table(found.file, part, with_unique_names([*extra, *columns]), len(body), heading)
+    return Table(found.file, "", with_unique_names([*extra, *columns]), len(body), heading)
 
 
 def counts_rows(index: Sequence[Cell]) -> bool:

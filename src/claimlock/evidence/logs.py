@@ -12,6 +12,7 @@ from claimlock.evidence.delimited import is_delimited, read_delimited
 from claimlock.evidence.model import Contents
 from claimlock.evidence.nested import read_nested
 from claimlock.evidence.printed import read_printed
+from claimlock.evidence.stats.stata import read_stata
 
 _NOISE = re.compile(
     r"\[?\b(?:\d{2,4}[-/]\d\d[-/]\d{2,4}[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?\]?"
@@ -54,10 +55,15 @@ class _Log:
 
 
 def read_text(text: str, path: Path, found: Contents) -> None:
-    if is_delimited(text):
+    lines = text.splitlines()
+    known = False
+    for reader in (read_stata,):
+        if taken := reader(lines, found):
+            lines, known = ["" if at in taken else line for at, line in enumerate(lines)], True
+    if not known and is_delimited(text):
         read_delimited(text, path, found)
     else:
-        read_log(text, path, found)
+        read_log("\n".join(lines), path, found)
 
 
 def read_log(text: str, path: Path, found: Contents) -> None:

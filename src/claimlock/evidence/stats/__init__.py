@@ -1,0 +1,1 @@
+"""Readers for what statistics packages print and export."""
