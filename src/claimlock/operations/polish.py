@@ -18,7 +18,7 @@ from claimlock.core.files import text_hash, write_atomic
 from claimlock.core.project import Project, find_project
 from claimlock.manuscript.model import Paper
 from claimlock.operations.check import Report, check
-from claimlock.operations.sync import _encoding_on_disk, _is_evidence
+from claimlock.operations.sync import encoding_on_disk, is_evidence
 from claimlock.tasks import Runner
 
 
@@ -75,7 +75,7 @@ def _require_editable(papers: Sequence[Paper], sections: Sequence[str]) -> None:
 def _sentences(
     paper: Paper, sections: Sequence[str], report: Report, seen: set[tuple[Path, int]], plan: Polish
 ) -> list[Sentence]:
-    generated = {source for source in paper.sources if _is_evidence(source.path, report)}
+    generated = {source for source in paper.sources if is_evidence(source.path, report)}
     found: list[Sentence] = []
     for passage in paper.passages:
         within = " > ".join(passage.section).lower()
@@ -100,7 +100,7 @@ def apply_polish(plan: Polish) -> None:
     root, texts = plan.project.root, edited_texts(plan.edits)
     contents = {}
     for source, text in texts.items():
-        mark, codec = _encoding_on_disk(source)
+        mark, codec = encoding_on_disk(source)
         contents[source.path] = mark + text.encode(codec)
     if find_project(root) and (plan.edits or plan.held):
         sections = {e.sentence.passage.section[:1] for e in plan.edits} - {()}

@@ -57,7 +57,7 @@ def plan_sync(report: Report, *, bound_only: bool = False) -> Plan:
         source = numeral.span.source
         plan.read_only |= is_packed(source)
         obstacle = why_not_rewritten(verdict, hold)
-        if _is_evidence(source.path, report):
+        if is_evidence(source.path, report):
             obstacle = NEVER_EVIDENCE
         elif len(readings[_place(numeral.span)]) > 1:
             obstacle = "the manuscripts that share it disagree about it"
@@ -96,7 +96,7 @@ def _place(span: Span) -> tuple[Path, int]:
     return span.source.path, span.start
 
 
-def _is_evidence(path: Path, report: Report) -> bool:
+def is_evidence(path: Path, report: Report) -> bool:
     path, evidence = path.resolve(), report.evidence
     # A table that a script writes into the results folder is a result too.
     manuscripts = [each.resolve() for each in report.inputs.manuscripts]
@@ -123,11 +123,11 @@ def _edited_bytes(changes: list[Change]) -> bytes:
     for change in changes:
         parts += [source.text[at : change.span.start], change.text]
         at = change.span.end
-    mark, codec = _encoding_on_disk(source)
+    mark, codec = encoding_on_disk(source)
     return mark + "".join([*parts, source.text[at:]]).encode(codec)
 
 
-def _encoding_on_disk(source: Source) -> tuple[bytes, str]:
+def encoding_on_disk(source: Source) -> tuple[bytes, str]:
     """The byte-order mark and the codec that give back the file's bytes exactly."""
     data = read_bytes(source.path, limits.MANUSCRIPT_BYTES)
     codec = (source.encoding or "utf_8").removesuffix("_sig")
