@@ -104,3 +104,10 @@ def test_what_is_approved_of_the_plan_holds_for_a_latex_manuscript(unwritten):
     project = open_project(unwritten.root)
     written = write(project, latex=True, at_gates=lambda state, _: shown.extend(state.gates[:2]))
     assert [gate.items for gate in shown] == [gate.items for gate in written.status.gates[:2]]
+
+
+def test_g2_is_asked_about_the_set_that_the_citation_stage_leaves(unwritten):
+    unwritten.edit("claimlock.toml", "]\n", "]\n[search]\nuntil = 2000-01-01\n")
+    assert unwritten.run("write") == 3
+    assert "left out lind2011" in unwritten.out
+    assert unwritten.states("G2") == ["ready"]
