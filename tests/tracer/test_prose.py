@@ -164,3 +164,46 @@ def test_an_estimate_must_lie_inside_its_interval(check):
 def test_a_change_given_the_wrong_direction_is_a_reversed_comparison(check):
     text = r"Our model increases latency by 31.8\% over the baseline."
     assert "reversed-comparison" in check(text).rules
+
+
+@pytest.mark.parametrize(
+    "written", [r"\num{1.76(3)e-3}", r"\num{1.76 \pm 0.03 e-3}", r"$(1.76 \pm 0.03)\times10^{-3}$"]
+)
+def test_a_shared_power_of_ten_scales_a_value_and_its_uncertainty(check, written):
+    files = {"fit.json": {"rate": {"value": 1.7644e-3, "stderr": 2.66e-5}}}
+    assert (
+        check(f"The rate is {written}.", files).summary == "1.76 traced, 0.03 traced, 10^-3 exempt"
+    )
+
+
+ARMS = "arm,sex,score\n" + "".join(
+    f"{arm},{'male' if at % 2 else 'female'},{base + at * 0.731 + at % 2 * 1.9:.3f}\n"
+    for arm, base in (("control", 10), ("drug", 14))
+    for at in range(12)
+)
+
+
+def test_a_subgroup_that_the_sentence_does_not_name_cannot_vouch_for_a_number(check):
+    assert (
+        check("The mean score in the drug arm was 18.97.", {"t.csv": ARMS}).summary
+        == "18.97 traced"
+    )
+    men = check("The mean score in the drug arm was 20.29.", {"t.csv": ARMS})
+    assert men.summary == "20.29 mismatch 18.97"
+    assert (
+        check("Men in the drug arm had a mean score of 20.29.", {"t.csv": ARMS}).summary
+        == "20.29 traced"
+    )
+
+
+def test_brackets_belong_to_the_name_before_them(check):
+    text = "The comparison of the drug group (M = 18.97, SD = 2.95) with controls was planned."
+    assert check(text, {"t.csv": ARMS}).status("18.97") == "traced"
+
+
+def test_the_numbers_of_one_test_come_from_one_row(check):
+    files = {
+        "tests.csv": "pair,T,dof,p,cohen\nx,4.861,101,0.0000043,0.958\ny,4.165,98,0.000067,0.834\n"
+    }
+    assert check("Recall differed, t(101) = 4.86, d = 0.96.", files).summary.count("traced") == 3
+    assert check("Recall differed, t(101) = 4.17, d = 0.96.", files).summary.count("traced") < 3

@@ -84,11 +84,14 @@ def unit_in_name(name: str) -> Unit | None:
         return parse_unit(bracketed[1])
     if "%" in name and not re.search(r"\d\s*%", name):
         return parse_unit("%")
+    outer, dot, _ = name.rpartition(".")
+    if dot and (inherited := unit_in_name(outer)):  # a nested key, as in `latency_ms.p99`
+        return inherited
     *head, last = re.split(r"[_\s.-]+", name.strip())
     if last.lower() in ("pct", "percent", "percentage"):
         return parse_unit("%")
     # A lone letter or `min` ends too many names that carry no unit; a rate is not its divisor.
-    if not head or head[-1] == "per" or last in ("min", "t", "g", "l", "L", "B", "h", "V", "J"):
+    if not head or head[-1] == "per" or (len(head) > 1 and head[-1] in _table() and last in _table()) or last in ("min", "t", "g", "l", "L", "B", "h", "V", "J"):
         return None
     spellings = {symbol.lower(): symbol for symbol in ("MB", "GB", "KB", "MiB", "GiB", "KiB")}
     spellings |= {"us": "µs", "mw": "MW", "gw": "GW", "kw": "kW", "kwh": "kWh", "mwh": "MWh"}

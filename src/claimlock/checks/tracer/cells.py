@@ -9,11 +9,23 @@ from claimlock.checks.tracer.judge import Outcome
 from claimlock.checks.tracer.labels import Stat, read_label
 from claimlock.checks.tracer.names import Names
 from claimlock.checks.tracer.query import Query
-from claimlock.checks.tracer.reading import Reading, cues_in, read_numerals
+from claimlock.checks.tracer.reading import (
+    PREFIXES,
+    Reading,
+    cues_in,
+    is_shared_power,
+    read_numerals,
+)
 from claimlock.checks.tracer.support import Votes
 from claimlock.core.units import parse_unit, unit_in_name
 from claimlock.manuscript.model import Cell, PaperTable
 from claimlock.manuscript.text import CITATION
+
+_SIZE = -1  # the part of a group's size in a heading, as in "Placebo (n = 304)"
+_POWER = re.compile(
+    r"(?:[(\[×]|in )(?:× ?)?(?:10\^([-−]?\d\d?)|(thousand|million|billion)s?|([kKMG])[a-z]{2,}/)"
+)
+_SPELLED = {"thousand": 1e3, "million": 1e6, "billion": 1e9}
 
 Group = tuple[str | int, ...]
 
@@ -98,10 +110,36 @@ def read_entries(table: PaperTable) -> list[Entry]:
                     tuple(filter(None, texts)),
                     tuple(filter(None, headers)),
                 )
-                if not in_body or column in stubs or (reading.numeral.spelled and not reading.unit):
+                in_heading = not in_body or column in stubs
+                if in_heading and reading.symbol in ("n", "N"):
+                    entry.part, entry.stubs = (
+                        _SIZE,
+                        (*entry.stubs, cell.text.plain)[-1 if not in_body else 0 :],
+                    )
+                elif (
+                    in_heading
+                    or (reading.numeral.spelled and not reading.unit)
+                    or is_shared_power(reading.numeral)
+                ):
                     entry.excuse = "heading"
+                elif (
+                    re.fullmatch(r"[(\[][\d.,]+[)\]]\W*", cell.text.plain)
+                    and not cells[0].text.plain.strip()
+                ):
+                    _hang_below(entry, entries)
                 entries.append(entry)
     return entries
+
+
+def _hang_below(entry: Entry, entries: list[Entry]) -> None:
+    """A bracketed number alone on the row below an estimate is its standard error."""
+    above = [
+        e for e in entries[-40:] if (e.row, e.column, e.part) == (entry.row - 1, entry.column, 0)
+    ]
+    if above and not above[0].excuse:
+        entry.part, entry.stubs = 1, above[0].stubs
+        entry.reading.role, entry.reading.head = "spread", above[0].reading
+        entry.reading.cues = {Stat.SD, Stat.SE}
 
 
 def _is_stub(body: tuple[tuple[Cell, ...], ...], column: int) -> bool:
@@ -134,12 +172,29 @@ def ask(entry: Entry, table: PaperTable, names: Names, around: dict[int, float])
         reading.unit = next(filter(None, units), None)
     elif reading.unit is None:
         reading.unit = parse_unit("%")
+    if power := next(filter(None, map(_POWER.search, (*titles, table.caption))), None):
+        exponent, word, prefix = power.groups()
+        reading.magnitude = (
+            10.0 ** int(exponent.replace("−", "-"))
+            if exponent
+            else _SPELLED.get(word) or PREFIXES[prefix]
+        )
     declared = {read_label(text)[0] for text in titles}
     if Stat.P in declared and reading.head is None and abs(reading.numeral.value) <= 1:
         reading.role = "p"
-    cues = cues_in(" ".join(titles))
-    if reading.head:
-        reading.cues |= cues or cues_in(table.caption)
+    cues = cues_in(" ".join(f"{title} =" for title in titles))  # a bare `M` or `n` is a cue here
+    if any(re.search(r"(?i)\bno?\.?,? ?\(%\)", text) for text in titles) and reading.role in (
+        "value",
+        "spread",
+    ):
+        reading.cues, reading.counts = (set(), False) if reading.head else ({Stat.COUNT}, True)
+        reading.role, reading.unit = ("share", parse_unit("%")) if reading.head else ("value", None)
+    elif entry.part == _SIZE:
+        reading.cues, reading.unit, reading.magnitude = {Stat.COUNT}, None, 1.0
+    elif reading.head:
+        spreads = {Stat.SD, Stat.SE}
+        told = cues or cues_in(table.caption)
+        reading.cues = (reading.cues - spreads if told & spreads else reading.cues) | told
         if (
             Stat.SHARE in reading.cues
             and any("%" in text for text in titles)

@@ -7,7 +7,7 @@ from itertools import permutations
 import numpy as np
 
 from claimlock.checks.tracer.facts import Facts
-from claimlock.checks.tracer.labels import Stat, polarity
+from claimlock.checks.tracer.labels import Stat, is_control, polarity
 from claimlock.checks.tracer.query import Odds, Option, Query
 from claimlock.checks.tracer.reading import Operation
 
@@ -80,7 +80,9 @@ def _of_siblings(facts: Facts, query: Query) -> Iterator[Option]:
     operations = query.reading.operations
     percent = query.reading.unit is not None and query.reading.unit.dimension == "%"
     for fact in odds.best(_OPERANDS):
-        if facts.stat[fact] in (Stat.P, Stat.CHANGE):
+        if facts.stat[fact] in (Stat.P, Stat.CHANGE) or (
+            facts.stat[fact] == Stat.COUNT and facts.measure(fact)
+        ):
             continue
         partners = _partners(facts, odds, query, fact)
         scales = odds.scales[facts.kind[fact]]
@@ -124,6 +126,8 @@ def _partners(facts: Facts, odds: Odds, query: Query, fact: int) -> dict[int, fl
             [odds.salience.get(name, 0.0) for name in facts.names[siblings, at].tolist()]
         )
         found = np.exp(said * facts.gains[siblings, at]) / len(siblings)
+        controls = [is_control(facts.labels[name]) for name in facts.names[siblings, at].tolist()]
+        found *= np.where(controls, 6.0, 1.0)
         if slot.role == "measure" and "sum" not in query.reading.operations:
             found *= 0.3 if query.reading.derived else 0.05
         for index in np.argsort(-found, kind="stable")[:_PARTNERS].tolist():

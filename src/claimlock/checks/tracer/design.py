@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from claimlock.checks.tracer.facts import Ints
-from claimlock.checks.tracer.labels import is_replicate
+from claimlock.checks.tracer.labels import Stat, is_replicate, read_label
 from claimlock.evidence.model import Column, LabelColumn, NumberColumn, Table
 
 _MAX_LEVELS = 60  # of a column to group by
@@ -58,6 +58,7 @@ class Design:
     ]  # a column of the identity, and another name for each of its levels
     unique: bool
     repeated: bool  # rows are observations or repeats, so that a paper reports their summaries
+    subjects: bool  # each row is one subject, whose other columns are traits and not a design
     groupings: list[tuple[Key, ...]]
 
 
@@ -116,6 +117,8 @@ def find_design(table: Table) -> Design:
         twins,
         unique and len(identity) <= 6,
         not unique or bool(repeats),
+        not unique
+        or any(len(key.levels) == table.rows and not is_replicate(key.name) for key in repeats),
         _groupings(table, factors, conditions),
     )
 
@@ -143,13 +146,20 @@ def _as_key(column: Column, position: int, table: Table) -> Key | None:
         if (column.codes < 0).any():
             return Key(column, column.codes + 1, [None, *column.levels])
         return Key(column, column.codes, list(column.levels))
+    if read_label(column.name)[0] is not Stat.PLAIN:
+        return None
     seen = np.unique(column.values[:_SAMPLE])
     known = seen[np.isfinite(seen)].tolist()
     rows = min(table.rows, _SAMPLE)
     is_round = all(value == int(value) or float(f"{value:.3g}") == value for value in known[:100])
     is_axis = position == 0 and len(table.columns) > 1 and table.rows <= 100_000
     is_factor = len(known) <= min(max(math.sqrt(rows) * 1.5, 3), rows / 2, _MAX_LEVELS)
-    if not (known and is_round and (is_axis or is_factor or is_replicate(column.name))):
+    is_crossed = (
+        position < 3 and 1 < len(known) <= min(rows / 2, _MAX_LEVELS) and rows % len(known) == 0
+    )
+    if not (
+        known and (is_crossed or (is_round and (is_axis or is_factor or is_replicate(column.name))))
+    ):
         return None
     if table.rows > 1_000_000 and len(known) > _MAX_LEVELS:
         return None

@@ -84,9 +84,8 @@ def table_echoes(
         if item and outcome.status in ("traced", "mismatch") and outcome.options[0].is_direct:
             option = outcome.options[0]
             source = cells[option.facts[0]]
-            if (
-                outcome.status == "mismatch"
-                and item.reading.numeral.magnitude != source.reading.numeral.magnitude
+            if outcome.status == "mismatch" and (
+                item.reading.magnitude != source.reading.magnitude or item.reading.bound
             ):
                 continue
             if outcome.status == "traced" and _points_elsewhere(item, source):

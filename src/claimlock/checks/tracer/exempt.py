@@ -2,8 +2,7 @@
 
 import re
 
-from claimlock.checks.statistics import find_tests
-from claimlock.checks.tracer.reading import Reading
+from claimlock.checks.tracer.reading import Reading, is_shared_power
 from claimlock.manuscript.model import Passage
 from claimlock.manuscript.text import CITATION, OPAQUE
 
@@ -37,7 +36,7 @@ _SETTING = re.compile(
     r"|fixed|assum\w+|chosen?"
     r"|default|hyper-?parameters?|we (?:use|set|train|sample|split)d?|initiali[sz]\w+"
     r"|cores?|GPUs?|v?CPUs?"
-    r"|RAM|resolution|radius|threshold|targets?|budget|scale of|Likert|aged?|grant|funded)\b"
+    r"|RAM|resolution|radius|threshold|targets?|budget|scale of|Likert|aged|grant|funded)\b"
 )
 _SET_TO = re.compile(
     r"(?i)(?:\b(?:learning rate|batch size|decay(?: rate)?|momentum|dropout(?: rate)?"
@@ -73,6 +72,8 @@ def never_a_result(reading: Reading) -> str:
     numeral = reading.numeral
     before, after, written = numeral.before, numeral.after, numeral.written
     whole = written.isdigit()
+    if is_shared_power(numeral):
+        return "part of another number"
     if re.match(r"\.\d", after) or re.search(r"\d\.$|\b(?i:version|ver\.|v\.?) $", before):
         return "version"
     if _PART.search(before) and not numeral.unit and reading.role != "p":
@@ -157,13 +158,16 @@ def likely_no_result(reading: Reading, passage: Passage) -> str:
         )
     ):
         return "name or version"
-    if is_cited(passage):
+    if is_cited(passage) or re.match(r"[^,;]{0,30}\breported (?:by|in) [A-Z]", numeral.after):
         return "a cited work's figure"
-    if reading.role in ("p", "spread") or reading.head:
+    reported = reading.symbol in ("t", "F", "z", "d", "r", "M") and numeral.step < 1
+    if (
+        reading.role in ("p", "spread", "freedom")
+        or reading.head
+        or reading.end > numeral.end
+        or reported
+    ):
         return ""
-    if reading.role == "freedom":
-        failed = any(not test.consistent for test in find_tests(numeral.text))
-        return "" if failed else "degrees of freedom"
     if _SET_TO.search(before) or (
         _DURATION.match(numeral.after)
         and numeral.step == 1

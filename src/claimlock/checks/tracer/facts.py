@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from claimlock.checks.trace import Place
-from claimlock.checks.tracer.labels import Stat, read_label
+from claimlock.checks.tracer.labels import Stat, fits_symbol, read_label
 from claimlock.core.memo import Memo
 from claimlock.core.units import Unit
 from claimlock.evidence.model import Floats
@@ -70,6 +70,18 @@ class Block:
     origin: Callable[[int], Origin]
     over: Over = Over.NOTHING
 
+    def only(self, stat: Stat) -> "Block":
+        kept = np.flatnonzero(self.spread(self.stats) == stat)
+        return replace(
+            self,
+            slots=[slot._replace(names=self.spread(slot.names)[kept]) for slot in self.slots],
+            values=self.values[kept],
+            prior=np.broadcast_to(self.prior, self.values.shape)[kept],
+            stats=int(stat),
+            kinds=self.spread(self.kinds)[kept],
+            origin=lambda at: self.origin(int(kept[at])),
+        )
+
     def spread(self, part: Ints | int) -> Ints:
         return np.broadcast_to(part, self.values.shape)
 
@@ -114,6 +126,7 @@ class Facts:
         self.quantities: set[int] = set()  # the measures that are no test and no count of levels
         self._by_slot: dict[int, tuple[Ints, Ints]] = {}
         self._of_sorts: dict[tuple[int, ...], NDArray[np.float32]] = {}
+        self._unfit: dict[str, NDArray[np.float32]] = {}
         shapes: dict[Hashable, int] = {}
         for block, start in zip(self.blocks, self.starts, strict=False):
             self._add(block, slice(start, start + len(block.values)))
@@ -140,7 +153,10 @@ class Facts:
             bit = self._facet_bits.setdefault(slot.facet, 1 << 2 * len(self._facet_bits))
             for name in names:
                 # Tests are rivals of tests alone: `p_vs_control` is no rival of `accuracy`.
-                is_test = slot.role == "measure" and read_label(self.labels[name])[0] is Stat.P
+                is_test = slot.role == "measure" and read_label(self.labels[name])[0] in (
+                    Stat.P,
+                    Stat.FREEDOM,
+                )
                 self.facets[name] |= bit << is_test
             if slot.role == "measure":
                 self.measures.update(names)
@@ -183,6 +199,15 @@ class Facts:
             self._of_sorts[sorts] = np.isin(self.sort, sorts).astype(np.float32)
         return self._of_sorts[sorts]
 
+    def unfit_for(self, symbol: str) -> NDArray[np.float32]:
+        """1 for each fact whose measure cannot be what the symbol stands for, else 0."""
+        unfit = (
+            name for name in sorted(self.measures) if not fits_symbol(self.labels[name], symbol)
+        )
+        if symbol not in self._unfit:
+            self._unfit[symbol] = np.isin(self.sort // len(Stat), list(unfit)).astype(np.float32)
+        return self._unfit[symbol]
+
     def having(self, name: int) -> Ints:
         facts, _, bounds = self._postings
         return facts[bounds[name] : bounds[name + 1]]
@@ -192,6 +217,21 @@ class Facts:
 
     def block(self, fact: int) -> Block:
         return self.blocks[bisect_right(self.starts, fact) - 1]
+
+    @cached_property
+    def twins(self) -> dict[int, list[int]]:
+        """For each measure, those that the same words name: `acc` and `acc_sd`."""
+        alike: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        for name in sorted(self.measures):
+            alike[read_label(self.labels[name])[1]].append(name)
+        return {name: names for words, names in alike.items() if words for name in names}
+
+    def family(self, fact: int) -> Hashable:
+        """The same for all facts from files that are laid out alike."""
+        shape = self.block(fact).shape
+        while isinstance(shape, tuple):
+            shape = shape[0]
+        return shape
 
     def origin(self, fact: int) -> Origin:
         at = bisect_right(self.starts, fact) - 1

@@ -26,12 +26,7 @@ def find_fault(
 
     `running` is the chance of all that the number could be about, given its order of magnitude.
     """
-    if (
-        query.reading.role == "freedom"
-        or query.listed
-        or not meant
-        or meant[0].chance < 0.005 * running
-    ):
+    if query.listed or not meant or meant[0].chance < 0.005 * running:
         return None
     for suspect in _sole_suspect(query.reading.numeral, meant):
         own = {name for fact in suspect.facts for name in facts.names[fact].tolist()}
@@ -106,6 +101,8 @@ def _is_excused(facts: Facts, query: Query, best: Option) -> bool:
     """Whether a number that differs from `best` may still be honest."""
     reading, numeral = query.reading, query.reading.numeral
     if reading.counts and facts.kinds[facts.kind[best.facts[0]]].fraction:
+        return True
+    if reading.role == "freedom" and facts.stat[best.facts[0]] != Stat.FREEDOM:
         return True
     if not best.is_direct and not reading.derived:
         return True

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from itertools import takewhile
 from pathlib import PurePosixPath
 
@@ -49,8 +50,23 @@ def gather_facts(evidence: Evidence, memo: Memo) -> Facts:
         _spell_by_fields([by_file[file] for file in files], paths, glossary)
         for file, path in zip(files, paths, strict=True):
             blocks += _tree_blocks(by_file[file], family, path, prior / len(files), glossary)
+    labels = list(glossary.names)
+    pooled = list(
+        _across(
+            [b for b in blocks if isinstance(b.shape, tuple) and isinstance(b.shape[-1], int)],
+            labels,
+        )
+    )
+    # An average over data sets is itself averaged over seeds.
+    means = [block.only(Stat.MEAN) for block in pooled if block.over is Over.CONDITIONS]
+    twice = [
+        b
+        for b in _across([b for b in means if len(b.values)], labels)
+        if b.over is not Over.CONDITIONS
+    ]
+    twice = [replace(block, over=Over.CONDITIONS, prior=block.prior * 1.5) for block in twice]
     return Facts(
-        [*blocks, *_across(blocks, list(glossary.names))],
+        [*blocks, *pooled, *twice],
         glossary,
         memo.within(sorted(evidence.hashes.items())),
     )
@@ -197,8 +213,7 @@ def _across(blocks: list[Block], labels: list[str]) -> Iterator[Block]:
     """Summaries over one slot: over the seeds that name folders, a list's items, or data sets."""
     shapes: dict[Hashable, list[Block]] = defaultdict(list)
     for block in blocks:
-        if isinstance(block.shape, tuple) and isinstance(block.shape[-1], int):
-            shapes[block.shape].append(block)
+        shapes[block.shape].append(block)
     for members in shapes.values():
         size = sum(len(block.values) for block in members)
         names = np.array(

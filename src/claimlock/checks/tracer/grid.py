@@ -11,8 +11,9 @@ from claimlock.checks.tracer.judge import Outcome, judge
 from claimlock.checks.tracer.matching import is_slip
 from claimlock.checks.tracer.names import Names
 from claimlock.checks.tracer.query import Option
+from claimlock.checks.tracer.reading import Reading
 from claimlock.checks.tracer.relations import relate
-from claimlock.checks.tracer.support import Votes, split, tally, votes_of
+from claimlock.checks.tracer.support import Votes, facts_of, split, tally, votes_of
 from claimlock.checks.tracer.ties import is_contradicted
 from claimlock.checks.tracer.words import FUNCTION_WORDS, split_words
 from claimlock.core.units import Unit, parse_unit
@@ -39,14 +40,18 @@ def trace_table(table: PaperTable, names: Names) -> list[Entry]:
         _judge(entry, facts)
     for entry, series in _find_series(asked, facts).items():
         _judge(entry, facts, series=series)
+    by_reading: dict[Reading | None, Entry] = {entry.reading: entry for entry in asked}
     for _ in range(_ROUNDS):
         scales = _column_scales(asked)
         for entry, votes in zip(asked, _supports(asked), strict=True):
             support, stats = split(votes)
             old = entry.query.support if entry.query else {}
-            if any(abs(support.get(n, 0) - old.get(n, 0)) > 0.1 for n in {*support, *old}):
+            head = by_reading.get(entry.reading.head)
+            heads = head and facts_of(head.outcome)
+            moved = entry.query and entry.query.heads != heads
+            if moved or any(abs(support.get(n, 0) - old.get(n, 0)) > 0.1 for n in {*support, *old}):
                 scale = scales.get((entry.column, entry.part, entry.reading.unit))
-                _judge(entry, facts, support=support, stat_support=stats, scale=scale)
+                _judge(entry, facts, support=support, stat_support=stats, scale=scale, heads=heads)
     _withdraw_doubtful(asked, names)
     for group, line in _members(asked).items():
         if group[0] == "column":
@@ -268,7 +273,16 @@ def _withdraw_doubtful(entries: list[Entry], names: Names) -> None:
         own = set(names.facts.names[option.facts[0]].tolist())
         explained = _is_explained(entry.stubs, own, names)
         row_fits = entry.row in rows or explained
-        column_fits = entry.column in columns or _is_explained(entry.headers, own, names)
+        aligned = all(
+            entry.query.support.get(name, 0.0) >= 0.75
+            for slot, name in names.facts.slots(option.facts[0])
+            if slot.role == "measure"
+        )
+        column_fits = (
+            (aligned and option.is_direct)
+            or entry.column in columns
+            or _is_explained(entry.headers, own, names)
+        )
         if (len(claims[option.facts]) > 1 and not (explained and entry.column in columns)) or not (
             option.facts[0] in entry.query.series or (row_fits and column_fits)
         ):

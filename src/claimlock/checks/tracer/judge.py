@@ -24,6 +24,7 @@ from claimlock.checks.tracer.matching import (
 from claimlock.checks.tracer.query import Odds, Option, Query
 from claimlock.checks.tracer.reading import Reading
 from claimlock.checks.tracer.ties import (
+    is_outranked,
     is_as_well_named,
     is_contradicted,
     is_grounded,
@@ -67,6 +68,8 @@ def _judge(facts: Facts, query: Query) -> Outcome:
     low, high = interval(reading)
     found, density, alike = find_matches(facts, odds, reading, derived, low, high)
     matches = [option for option in found if not is_contradicted(facts, query, option)]
+    tops = [option for option in meant[:3] if option.chance > 0.1 * meant[0].chance]
+    matches = [o for o in matches if not any(is_outranked(facts, query, o, top) for top in tops)]
     mass = sum(option.chance for option in matches)
     # Facts of another order of magnitude were never in the running, however well they are named.
     running = alike + odds.nothing + _MISREAD * (1 - alike)
@@ -168,7 +171,11 @@ def _judge_bound(facts: Facts, query: Query, meant: list[Option], named: bool) -
     ]
     share = sum(option.chance for option in true) / total
     if share > 0.9 and (
-        is_named(facts, query, true[0]) or (share > 0.99 and is_grounded(facts, query, true[0]))
+        is_named(facts, query, true[0])
+        or (
+            share > 0.97
+            and (is_grounded(facts, query, true[0]) or max(query.support.values(), default=0) > 0.8)
+        )
     ):
         return Outcome("traced", "", true[:1], 0.0, [], named)
     if (

@@ -25,14 +25,15 @@ class Stat(IntEnum):
     COUNT = 13
     SHARE = 14
     P = 15
-    CHANGE = 16  # a difference or ratio that the file already holds
+    FREEDOM = 16
+    CHANGE = 17  # a difference or ratio that the file already holds
 
 
 _STAT_WORDS = {
     word: stat
     for stat, spellings in {
         Stat.MEAN: "mean avg average",
-        Stat.MEDIAN: "median p50",
+        Stat.MEDIAN: "median",
         Stat.MIN: "min minimum",
         Stat.MAX: "max maximum",
         Stat.SD: "sd std stdev stddev deviation",
@@ -42,6 +43,7 @@ _STAT_WORDS = {
         Stat.LOW: "lo lower lwr lb lcl lci",
         Stat.HIGH: "hi upper upr ub ucl uci",
         Stat.MARGIN: "moe",
+        Stat.FREEDOM: "df dof ddof",
         Stat.P: "p pval pvalue padj pr fdr",
     }.items()
     for word in stems(spellings)
@@ -51,19 +53,29 @@ _EMPTY_WORDS = stems(
     "value val x y result data output summary stat statistic metric final overall csv json tsv info"
     " ci conf interval column unnamed"
 ) - {"val"}
+_SPLITS = stems("test train val valid abs rel top1 top5 mean generalization calibration")
+# Symbols of test statistics and effect sizes, with the words of the labels that hold them.
+_SYMBOLS = {
+    "t": stems("t tstat tvalue"),
+    "F": stems("f fstat fvalue"),
+    "z": stems("z zstat zvalue"),
+    "d": stems("d cohen effect es smd"),
+    "r": stems("r corr correlation pearson spearman rho"),
+}
 _FUNCTION_STEMS = frozenset(map(stem, FUNCTION_WORDS))
 _REPLICATE = re.compile(
     r"(?i)(random[ _]?)?(seed|fold|rep(licate|eat|etition)?|trial|split|run)s?[ _=.-]?(id|no|\d+)?"
 )
 _DIMENSIONS = {
-    "s": stems("time runtime latency duration elapsed seconds wall age"),
+    "s": stems("time runtime lat latency duration elapsed seconds wall age"),
     "B": stems("bytes memory mem ram storage"),
     "count": stems("n num count number"),
     "size": stems("size"),
+    "rate": stems("per throughput qps fps"),
     "money": stems("price cost revenue"),
 }
 _LOWER_IS_BETTER = stems(
-    "error err loss time runtime latency duration cost rmse mse mae mape rms perplexity ppl wer cer"
+    "error err loss time runtime lat latency duration cost rmse mse mae mape rms perplexity ppl wer cer"
     " fid divergence kl regret memory mortality ece brier nll aic bic"
 )
 _HIGHER_IS_BETTER = stems(
@@ -84,6 +96,14 @@ def read_label(label: str) -> tuple[Stat, tuple[str, ...]]:
         declared.append(Stat.LOW if words.pop() == "low" else Stat.HIGH)
     if re.search(r"(?i)\b(std|standard)[ ._]*err", label):
         declared, words = [Stat.SE], [word for word in words if not word.startswith("err")]
+    if (
+        len(words) > 1
+        and words[-1] in ("err", "unc")
+        and not declared
+        and label[-4] == "_"
+        and not _SPLITS.intersection(words)
+    ):
+        declared, words = [Stat.SE], words[:-1]
     if "ci" in words[-2:] and not declared and (words[-1] == "ci" or words[-1] == "95"):
         declared.append(Stat.MARGIN)
     stat = max(declared, default=Stat.PLAIN)
@@ -103,6 +123,28 @@ def is_measure_word(word: str) -> bool:
     return word in _LOWER_IS_BETTER or word in _HIGHER_IS_BETTER
 
 
+def fits_symbol(label: str, symbol: str) -> bool:
+    """Whether a measure can be what `d = …` or `M = …` gives."""
+    words = read_label(label)[1]
+    if symbol in _SYMBOLS:
+        return not words or not _SYMBOLS[symbol].isdisjoint(words) or stem("estimate") in words
+    return (
+        symbol != "M"
+        or len(words) != 1
+        or not any(words[0] in known for known in _SYMBOLS.values())
+    )
+
+
+def is_control(label: str) -> bool:
+    """Whether a condition is the one that others are usually set against."""
+    return bool(
+        re.search(
+            r"(?i)(?:^|[_\W])(?:base(?:line)?|control|ctrl|placebo|sham|ref(?:erence)?|none|default|vanilla|wt)(?:$|[_\W])",
+            label,
+        )
+    )
+
+
 def is_replicate(label: str) -> bool:
     """Whether a column or a folder's name counts repeats of one experiment."""
     return _REPLICATE.fullmatch(label) is not None
@@ -112,7 +154,8 @@ def is_replicate(label: str) -> bool:
 def hinted_dimension(label: str) -> str:
     lowered = label.lower()
     words = {word.stem for word in split_words(label)} | {"time" if "time" in lowered else ""}
-    return next((name for name, hints in _DIMENSIONS.items() if words & hints), "")
+    found = [name for name, hints in _DIMENSIONS.items() if words & hints]
+    return "rate" if "rate" in found else next(iter(found), "")
 
 
 @cache

@@ -161,6 +161,11 @@ class Names:
             initials += word[0]
             if initials in self._having and initials not in FUNCTION_WORDS:
                 yield initials, 0.9 if len(initials) > 2 else 0.5
+        for count in (2, 3):
+            if (whole := stem(first + "".join(following[:count]))) in self._having and len(
+                following
+            ) >= count:
+                yield whole, 1.0
         if following and following[0].isalpha():
             for head in {first, first[:3], first[:4]}:
                 for token in self._tokens_from(head + following[0][:3]):

@@ -10,9 +10,10 @@ from claimlock.checks.tracer.items import Item, Surroundings, has_rival, read_it
 from claimlock.checks.tracer.judge import Outcome, judge
 from claimlock.checks.tracer.names import Names
 from claimlock.checks.tracer.query import Option, Query
-from claimlock.checks.tracer.support import Votes, habits, split, tally, votes_of
+from claimlock.checks.tracer.support import Votes, facts_of, habits, split, tally, votes_of
 from claimlock.manuscript.model import Paper
 
+_NEXT_SYMBOL = re.compile(r"%?\]? ?[,;(] ?(?:\S+ )?[^\s,;=<>()]{1,12}(?:\(| ?[=<>≈] ?)")
 _ROUNDS = 2
 _REACH = 14  # neighbours heard on each side
 
@@ -76,7 +77,11 @@ def _withdraw_systematic(items: list[Item], facts: Facts) -> None:
 
 
 def _differs(new: Query, old: Query | None) -> bool:
-    if old is None or [o.facts for o in new.operands] != [o.facts for o in old.operands]:
+    if (
+        old is None
+        or new.heads != old.heads
+        or [o.facts for o in new.operands] != [o.facts for o in old.operands]
+    ):
         return True
     names = new.support.keys() | old.support.keys()
     return any(abs(new.support.get(n, 0.0) - old.support.get(n, 0.0)) > 0.13 for n in names)
@@ -121,12 +126,14 @@ def _with_neighbours(names: Names, items: list[Item], at: int) -> Query | None:
         if other.reading is item.reading.head and other.outcome.status == "traced":
             # The head may be stored in several files, of which only one gives its spread.
             support |= {n: max(s, 0.9) for n, s in split(other.votes)[0].items() if s > 0.12}
-    for other in others:
-        if other.at == item.at and other.outcome.status == "traced" and _are_bundled(item, other):
-            shared = split(other.votes)[0]
-            support |= {
-                n: 0.85 for n, s in shared.items() if s > 0.7 and n not in names.facts.measures
-            }
+    bundle = [o for o in _bundle(items, at) if o is not item and o.outcome.confidence > 0.2]
+    total, votes = tally((other.outcome.confidence, other.votes) for other in bundle)
+    support |= {
+        n: 0.85
+        for n, v in split(votes)[0].items()
+        if v > 0.65 * total and n not in names.facts.measures
+    }
+    head = next((o for o in items[max(at - 3, 0) : at] if o.reading is item.reading.head), None)
     operands = [
         _as_operand(other, 1.0 if other.at == item.at else 0.3)
         for other in sorted(
@@ -148,16 +155,33 @@ def _with_neighbours(names: Names, items: list[Item], at: int) -> Query | None:
         )
         and other.outcome.options[0].step >= 0
     ]
-    return replace(item.query, support=support, stat_support=stats, operands=operands[:6])
+    return replace(
+        item.query,
+        support=support,
+        stat_support=stats,
+        operands=operands[:6],
+        heads=head and facts_of(head.outcome),
+    )
 
 
-def _are_bundled(item: Item, other: Item) -> bool:
-    """Whether two numbers report one test, as in `b = 0.4, t(20) = 3.1, p = .005`."""
-    first, second = sorted((item.reading, other.reading), key=lambda reading: reading.start)
-    between = item.passage.text.plain[first.end : second.start]
-    symbol = r"[,;(] ?(?:\S+ )?[^\s,;=<>()]{1,12}(?:\([\d., ]+\))? ?[=<>≈] ?"
-    same = item.reading.role == other.reading.role == "p"
-    return not same and bool(re.fullmatch(rf"%? ?(?:{symbol}[-−]?[\d.]+%?)*{symbol}", between))
+def _bundle(items: list[Item], at: int) -> list[Item]:
+    """The numbers that report one test, as in `b = 0.4, t(20) = 3.1, p = .005`."""
+
+    def joined(left: Item, right: Item) -> bool:
+        between = left.passage.text.plain[left.reading.numeral.end : right.reading.numeral.start]
+        same = (
+            left.reading.role == right.reading.role == "p"
+            or left.reading.symbol == right.reading.symbol != ""
+        )
+        parts = right.reading.head is not None or left.reading.role == "freedom"
+        return left.at == right.at and not same and (parts or bool(_NEXT_SYMBOL.fullmatch(between)))
+
+    first = last = at
+    while first and joined(items[first - 1], items[first]):
+        first -= 1
+    while last + 1 < len(items) and joined(items[last], items[last + 1]):
+        last += 1
+    return items[first : last + 1]
 
 
 def _as_operand(item: Item, chance: float) -> Option:

@@ -33,7 +33,7 @@ _BY_ROLE: dict[str, dict[Stat, float]] = {
     "high": {Stat.HIGH: 1, Stat.Q3: 0.5, Stat.MAX: 0.7, Stat.PLAIN: 0.02},
     "p": {Stat.P: 1, Stat.PLAIN: 0.001},
     "share": {Stat.SHARE: 1, Stat.PLAIN: 0.3, Stat.MEAN: 0.1},
-    "freedom": {Stat.PLAIN: 1, Stat.COUNT: 1},
+    "freedom": {Stat.FREEDOM: 5, Stat.PLAIN: 0.05, Stat.COUNT: 1},
 }  # fmt: skip
 _PARTNERS = {
     "spread": {Stat.LOW: Stat.MARGIN},
@@ -55,6 +55,7 @@ class Query:
     foreign: bool = False  # the word beside it is a measure that the evidence does not have
     required: list[set[int]] = field(default_factory=list)  # a fault must have one name of each
     listed: bool = False  # one of a run of values that no words tell apart
+    heads: tuple[int, ...] | None = None  # the facts of the value whose spread or interval it is
     reported: tuple[int, ...] = ()  # the sorts of fact that the paper gives elsewhere
     scale: float | None = None  # at which the rest of its column is printed
     in_table: bool = False
@@ -88,6 +89,10 @@ class Query:
                 own = merged.get(name, 0.0)
                 high, low = max(own, strength), min(own, strength)
                 merged[name] = high + 0.3 * low * max(1 - high, 0)
+        if self.in_table:  # what a whole row or column agrees on leaves less doubt than any word
+            merged |= {
+                name: max(merged[name], 1.2) for name, s in self.support.items() if s >= 0.75
+            }
         return {name: strength for name, strength in merged.items() if strength > 0.12}
 
 
@@ -140,9 +145,15 @@ class Odds:
     def __init__(self, facts: Facts, query: Query, *, as_operand: bool = False) -> None:
         reading = query.reading
         self.salience = query.salience
-        style = "bare" if query.in_table or reading.derived else "count" if reading.counts else ""
+        style = (
+            "count"
+            if reading.counts and not (reading.derived or query.in_table)
+            else "bare"
+            if query.in_table or reading.derived
+            else ""
+        )
         self.scales = [
-            _scales(kind, reading.unit, reading.numeral.magnitude, style) for kind in facts.kinds
+            _scales(kind, reading.unit, reading.magnitude, style) for kind in facts.kinds
         ]
         if (usual := query.scale) is not None:
             self.scales = [
@@ -159,6 +170,8 @@ class Odds:
         classes, unnamed = facts.classes
         scores = facts.scores(self.salience)
         scores[list(query.series)] += _IN_SERIES
+        if reading.symbol and not as_operand:
+            scores -= _IN_SERIES * facts.unfit_for(reading.symbol)
         if query.reported:
             scores += _HABIT * facts.of_sorts(query.reported)
         peak = float(scores.max())
@@ -191,6 +204,9 @@ def _stat_odds(query: Query, as_operand: bool) -> Floats:
     if reading.head is None and reading.role in ("low", "high"):
         odds[[Stat.PLAIN, Stat.MEAN]] = 0.5
     cues = {_PARTNERS.get(reading.role, {}).get(cue, cue) for cue in reading.cues}
+    agreed = {Stat(stat) for stat, strength in query.stat_support.items() if strength >= 0.75}
+    if query.in_table and agreed:
+        cues = agreed - {Stat.PLAIN}
     if reading.derived:
         cues -= {Stat.MIN, Stat.MAX}  # "gains of up to" is the largest gain, of ordinary values
     if reading.role != "value":
@@ -212,7 +228,7 @@ def _stat_odds(query: Query, as_operand: bool) -> Floats:
             not cues and (reading.role == "value" or query.in_table) and reading.head is None
         ) or query.in_table:
             odds[stat] = max(odds[stat], 0.1 * strength) * (1 + 10 * strength**2)
-    if reading.numeral.step < 1 and reading.numeral.magnitude == 1 and not as_operand:
+    if reading.numeral.step < 1 and reading.magnitude == 1 and not as_operand:
         odds[Stat.COUNT] *= _RARE
     elif reading.counts or Stat.COUNT in cues:
         odds[Stat.COUNT] = 4
@@ -223,7 +239,12 @@ def _stat_odds(query: Query, as_operand: bool) -> Floats:
     by_over = np.repeat(odds[:, None], len(Over), axis=1)
     announced = [*cues, *(stat for stat, strength in query.stat_support.items() if strength > 0.7)]
     unannounced = [stat for stat in Stat if stat not in announced and not reading.head]
-    by_over[unannounced, Over.CONDITIONS] *= 0.04
+    by_over[unannounced, Over.CONDITIONS] *= 0.3 if as_operand else 0.04
+    if query.in_table or reading.head or reading.end > reading.numeral.end:
+        by_over[announced, Over.CONDITIONS] *= 0.2  # here "mean" is most often over repeats
+    if reading.role == "value":
+        # Five seeds give ten statistics, and nobody quotes an extreme without saying that it is one.
+        by_over[[s for s in unannounced if Stat.MIN <= s <= Stat.MARGIN], 1:] *= 0.02
     return by_over
 
 
@@ -252,18 +273,25 @@ def _scales(kind: Kind, unit: Unit | None, magnitude: float, style: str) -> dict
         scales = {1.0: 1.0}
         if kind.fraction:
             scales[100.0] = 0.4 if style else 0.1
-        elif not kind.hint:
-            scales[0.01] = 0.01
+        elif kind.hint in ("", "rate"):
+            scales |= {0.01: 0.01} | ({1e-3: 0.01, 1e-6: 0.005} if style else {})
     elif stored is not None:
         scales = {stored.factor / unit.factor: 2.0} if stored.dimension == unit.dimension else {}
         if not scales and unit.dimension.startswith(f"{stored.dimension}/"):
             scales = {1.0: 0.5}
     elif unit.dimension == "%":
         scales = {1 / unit.factor: 1.0} if kind.fraction else {1.0: 0.2, 1 / unit.factor: 0.02}
-        scales = {scale: odds * (0.02 if kind.hint else 1) for scale, odds in scales.items()}
+        if kind.hint == "count" and not kind.fraction:
+            return {}
+        scales = {
+            scale: odds * (0.02 if kind.hint not in ("", "count") else 1)
+            for scale, odds in scales.items()
+        }
     else:
         top = unit.dimension.partition("/")[0]
-        fits = kind.hint == unit.dimension or (kind.hint == "size" and top in ("B", "m"))
+        fits = kind.hint == ("rate" if "/" in unit.dimension else unit.dimension) or (
+            kind.hint == "size" and top in ("B", "m")
+        )
         fit = 1.0 if fits else 0.01 if kind.hint else 0.2
         scales = dict.fromkeys((1e3, 1e-3, 1e-6), 0.15 * fit) if top != "s" else {}
         scales |= {base / unit.factor: 0.05 * fit for base in _OTHER_BASES.get(top, ())}

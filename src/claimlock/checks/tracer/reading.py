@@ -27,6 +27,8 @@ class Reading:
     derived: bool = False  # the words say outright that it is a difference or a ratio
     direction: int = 0  # of a word such as "lower", which stands for the sign
     moved_from: Numeral | None = None  # the 84 of "from 84 to 89"
+    symbol: str = ""  # the `d` of `d = 0.4`
+    magnitude: float = 1.0  # from a "million" after it, a shared power of ten, or its header
     points: bool = False  # of a score or a percentage
     merit: int = 0  # of a word such as "improves", whose sign depends on the measure
     contrast: bool = False  # about what the subject is set against: "from 84", "versus 84"
@@ -37,6 +39,7 @@ class Reading:
     def key(self) -> tuple[object, ...]:
         """All that it depends on: the text and the place, and what a header or a macro changed."""
         told = (
+            self.magnitude,
             self.unit,
             self.role,
             sorted(self.cues),
@@ -52,6 +55,9 @@ class Reading:
             self.counts,
             self.contrast,
         )
+
+
+PREFIXES = {"k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9}
 
 
 def _any(pattern: str) -> re.Pattern[str]:
@@ -103,7 +109,7 @@ _CUES = {
     Stat.MEDIAN: r"medians?|Mdn",
     Stat.SUM: r"total\w*|sum\w{0,3}|combined|altogether|in all",
     Stat.MIN: r"min|minimum|lowest|smallest|shortest|as (?:low|few|little) as|worst",
-    Stat.MAX: r"max|maximum|highest|largest|longest|peak\w*|up to|as (?:high|many|much) as|best",
+    Stat.MAX: r"max|maximum|highest|largest|longest|peak(?:s|ed|ing)? at|up to|as (?:high|many|much) as|best",
     Stat.SD: r"s\.?d|std|standard deviations?",
     Stat.SE: r"s\.?e\.?m?|standard errors?",
     Stat.Q1: r"IQR|interquartile|quartiles?",
@@ -112,7 +118,7 @@ _CUES = {
 }
 _CUE = _any("|".join(rf"(?P<{stat.name}>\b(?:{words})(?![a-z]))" for stat, words in _CUES.items()))
 _UP = (
-    r"increas|higher|more|larger|greater|longer|rais|rise|rose|grow|grew|above|premium"
+    r"increas|add(?:s|ed|ing)|higher|more|larger|greater|longer|rais|rise|rose|grow|grew|above|premium"
     r"|overhead|boost|exceed"
 )
 _DOWN = (
@@ -120,13 +126,13 @@ _DOWN = (
     r"|below|diminish|shr[iau]nk"
 )
 _BETTER = r"gain|improv|better|outperform|beat|ahead|advantage"
-_WORSE = r"worse|behind|los[et]|trail|degrad"
+_WORSE = r"costs?\b|worse|behind|los[et]|trail|degrad"
 _CHANGE = (
     rf"(?:{_UP}|{_DOWN}|{_BETTER}|{_WORSE}|differ|gap|margin|chang|faster|slower|speed-?up"
     r"|cheaper|varie[sd]|vary)"
 )
 _CHANGE_BEFORE = _any(
-    rf"\bby(?: \w+){{0,2}} ?[~≈+]?$|\b{_CHANGE}\w*(?:(?: in [\w -]{{1,40}})? (?:of|was"
+    rf"\bby(?: \w+){{0,2}} ?[~≈+]?$|\b{_CHANGE}\w*(?:(?: (?:in|with) [\w -]{{1,40}})? (?:of|was"
     r"|is))?(?: (?:up to|about|only|roughly|(?:less|more) than|an?))* ?[~≈(=:]? ?$"
     r"|Δ\w* ?= ?$"
 )
@@ -142,7 +148,13 @@ _FACTOR = _any(r"\b(?:factor|ratio) of(?: about)? $")
 def read_numerals(numerals: list[Numeral]) -> list[Reading]:
     """A reading for each number of one sentence or cell."""
     readings = [Reading(n, n.start, n.end, n.unit or _hidden_percent(n)) for n in numerals]
-    values = [r for r in readings if not _LEVEL.match(r.numeral.after)]
+    for reading in readings:
+        reading.magnitude = _magnitude(reading.numeral)
+        symbol = re.search(r"(?<![\w^])([A-Za-z])(?: ?\([\d., ]+\))? ?= ?$", reading.numeral.before)
+        reading.symbol = symbol[1] if symbol else ""
+    values = [
+        r for r in readings if not _LEVEL.match(r.numeral.after) and not is_shared_power(r.numeral)
+    ]
     _find_compounds(values)
     heads = [reading for reading in values if reading.head is None]
     _find_lists(heads)
@@ -157,6 +169,18 @@ def _hidden_percent(numeral: Numeral) -> Unit | None:
     return parse_unit("%") if span.source.text[span.end : span.end + 1] == "%" else None
 
 
+def _magnitude(numeral: Numeral) -> float:
+    if shared := re.match(r"(?: ?± ?[\d.]+)?\) ?[×x·] ?10\^([-−]?\d\d?)", numeral.after):
+        return 10.0 ** int(shared[1].replace("−", "-"))
+    prefix = None if numeral.unit else re.match(r" ?([kKMG])[a-z]{2,}/", numeral.after)
+    return PREFIXES[prefix[1]] if prefix else numeral.magnitude
+
+
+def is_shared_power(numeral: Numeral) -> bool:
+    """Whether it is the power of ten in `(2.7 ± 0.2)×10^8`."""
+    return numeral.written.startswith("10^") and bool(re.search(r"\d\) ?[×x·] ?$", numeral.before))
+
+
 def _between(left: Reading, right: Reading) -> str:
     return left.numeral.text.plain[left.numeral.end : right.numeral.start]
 
@@ -164,7 +188,7 @@ def _between(left: Reading, right: Reading) -> str:
 def _find_compounds(readings: list[Reading]) -> None:
     for at, reading in enumerate(readings):
         before, after = reading.numeral.before, reading.numeral.after
-        if _P.search(before) and abs(reading.numeral.value) <= 1 and not reading.unit:
+        if _P.search(before) and not reading.unit and not re.match(r" ?[a-zµ]+/", after):
             reading.role = "p"
         elif re.search(r"(?:\b[tFrQz]|χ\^?2|χ²) ?\((?:[\d.]+, ?)?$", before) and after[:1] in ",)":
             reading.role = "freedom"
@@ -220,7 +244,15 @@ def _find_compounds(readings: list[Reading]) -> None:
             previous.unit = previous.unit or reading.unit
     for reading in readings:
         if reading.head:
-            reading.head.end = max(reading.head.end, reading.end)
+            inside = reading.numeral.text.plain[reading.head.start : reading.end]
+            opened = len(re.findall(r"[(\[]", inside)) > len(re.findall(r"[)\]]", inside))
+            closing = re.match(rf"{_UNIT} ?[)\]]", reading.numeral.after) if opened else None
+            reading.head.end = max(
+                reading.head.end, reading.end + (closing.end() if closing else 0)
+            )
+    for part, whole in pairwise(readings):
+        if part.head is None and re.fullmatch(r" (?:out )?of (?:the )?|/", _between(part, whole)):
+            part.end = whole.end  # in "63 of 308 (20%) in one arm", the arm is that of all three
     for reading in readings:
         if reading.head:
             reading.start, reading.end = reading.head.start, reading.head.end

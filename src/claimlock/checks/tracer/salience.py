@@ -57,6 +57,7 @@ class Sentence:
         self._starts = [word.start for word in self.words]
         self.values = [reading for reading in readings if not self.is_name(reading)]
         self._heads = sorted({self._extent(reading) for reading in self.values})
+        self._bracketed = {self._extent(r)[1] for r in self.values if plain[r.end - 1] in ")]"}
         self._references = {
             naming
             for naming in self.namings
@@ -175,9 +176,13 @@ class Sentence:
 
     def _nearness(self, naming: Naming, first: int, last: int, reading: Reading) -> float:
         start, end = naming.positions[0], naming.positions[-1]
+        opening = self._bracket(reading)
         if start > last:
-            if self._follows_closely(last, start) and (
-                naming not in self._references or reading.derived
+            escapes = opening is not None and ")" in self.gap(last, start)
+            if (
+                self._follows_closely(last, start)
+                and not escapes
+                and (naming not in self._references or reading.derived)
             ):
                 return 1.0
             return 0.4 + 0.3 * math.exp((last - start) / 7)
@@ -186,6 +191,14 @@ class Sentence:
         gap = self.gap(end, first) if first < len(self.words) else ""
         if re.fullmatch(r"\)?(?:'s|’s)? ?(?:[(=:<>≈]|of|was|is|were)? ?", gap):
             return 1.0
+        if (
+            opening is not None
+            and naming.name not in self.facts.measures
+            and self.words[end].end <= opening
+        ):
+            lead = self.plain[self.words[end].end : opening]
+            if re.fullmatch(r"(?: (?:group|arm|condition|model|method|treatment)s?)? ?", lead):
+                return 1.0  # what stands in brackets is about the thing named just before them
         weight = 0.66 + 0.33 * math.exp((end - first) / 8)
         if (
             re.match(r"(?:\([\d., ]+\))? ?=", self.plain[self.words[end].end :])
@@ -196,11 +209,21 @@ class Sentence:
             weight *= 0.7
         return weight * (0.85 if ";" in gap else 1.0)
 
+    def _bracket(self, reading: Reading) -> int | None:
+        """Where the brackets that hold the number open, if they hold more than a lone value."""
+        inside = re.search(
+            r"\((?:[^()]|\([^()]*\))*$", self.plain[max(reading.start - 60, 0) : reading.start]
+        )
+        if inside is None or "=" not in inside[0] or re.search(r";|\bvs\b", inside[0]):
+            return None
+        return reading.start - len(inside[0])
+
     def _follows_closely(self, last: int, start: int) -> bool:
         """As in `89% accuracy` or `0.8 for the small model`."""
         gap = self.gap(last, start)
+        gap = gap[1:] if last in self._bracketed and gap.startswith((")", "]")) else gap
         if (
-            start - last > 7
+            start - last > 8
             or _BREAK.search(gap)
             or any(last < at < start for at, _ in self._heads)
         ):
@@ -208,7 +231,7 @@ class Sentence:
         between = [word.raw.lower() for word in self.words[last + 1 : start]]
         if "(" in gap:
             return len(between) <= 1
-        return (len(between) <= 2 and ")" not in gap) or not _LINKS.isdisjoint(between[:3])
+        return (len(between) <= 2 and ")" not in gap) or not _LINKS.isdisjoint(between[:5])
 
     def _among_rivals(
         self,
@@ -240,9 +263,10 @@ class Sentence:
         if start > first:
             return 0.6 if earlier else 1.0
         own_phrase = re.match(r" ?[\w%/]* (?:for|on|in|with) ", self.plain[reading.end :])
-        if (earlier or (own_phrase and naming.name not in self.facts.measures)) and self._is_taken(
-            naming, first
-        ):
+        if (
+            earlier
+            or ((own_phrase or reading.moved_from) and naming.name not in self.facts.measures)
+        ) and self._is_taken(naming, first):
             return 0.55
         nearer = [other for other in earlier if other.positions[0] > start]
         joined = all(self._are_listed(naming, other) for other in nearer)

@@ -16,6 +16,7 @@ def votes_of(facts: Facts, outcome: Outcome) -> Votes:
     votes: Votes = defaultdict(float)
     for option in outcome.matches:
         names = set.intersection(*(set(facts.names[fact].tolist()) for fact in option.facts[:2]))
+        names |= {twin for name in names for twin in facts.twins.get(name, ())}
         for name in (names - {0}) | {-1 - int(facts.stat[option.facts[0]])}:
             votes[name] += option.chance / total
     return votes
@@ -30,6 +31,14 @@ def habits(facts: Facts, outcomes: Iterable[Outcome]) -> tuple[int, ...]:
                 if option.is_direct and option.chance > 0.2 * outcome.matches[0].chance:
                     seen[int(facts.sort[option.facts[0]])].add(option.value)
     return tuple(sorted(sort for sort, values in seen.items() if sort and len(values) > 1))
+
+
+def facts_of(outcome: Outcome) -> tuple[int, ...]:
+    """The facts that a value is, or should have been."""
+    options = {"traced": outcome.matches[:8], "mismatch": outcome.options[:1]}.get(
+        outcome.status, []
+    )
+    return tuple(option.facts[0] for option in options)
 
 
 def tally(ballots: Iterable[tuple[float, Votes]]) -> tuple[float, Votes]:

@@ -87,7 +87,9 @@ class TableFacts:
         for keys in design.groupings:
             ids, first = group_ids(keys, rows)
             if len(first) < rows:
-                yield from self._summaries(keys, ids, first, share)
+                # Papers give subgroups of subjects rarely, and name them when they do.
+                rarity = 0.15 ** max(len(keys) - 1, 0) if design.subjects else 1.0
+                yield from self._summaries(keys, ids, first, share * rarity)
                 yield from self._counts(
                     keys, ids, first, share if design.repeated else 0.05 if keys else 0.2
                 )
@@ -223,6 +225,8 @@ class TableFacts:
 
     def _over(self, keys: tuple[Key, ...]) -> Over:
         pooled = [key for key in self.design.identity if key not in keys]
+        if self.design.subjects:
+            return Over.OBSERVATIONS
         if not self.design.repeated or any(key in self.design.conditions for key in pooled):
             return Over.CONDITIONS
         return Over.REPEATS if any(is_replicate(key.name) for key in pooled) else Over.OBSERVATIONS

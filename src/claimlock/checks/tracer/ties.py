@@ -1,7 +1,7 @@
 """How firmly the words tie a number to one fact, and whether they tie it to another."""
 
 from claimlock.checks.tracer.facts import Facts, Over
-from claimlock.checks.tracer.labels import Stat, read_label
+from claimlock.checks.tracer.labels import Stat, fits_symbol, is_replicate, read_label
 from claimlock.checks.tracer.query import Option, Query
 
 
@@ -15,6 +15,13 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
         and read_label(facts.measure(option.facts[0]))[1]
     ):
         return True
+    if option.is_direct and not fits_symbol(facts.measure(option.facts[0]), query.reading.symbol):
+        return True
+    if _strays_from_head(facts, query, option):
+        return True
+    usual = query.stat_support if query.in_table and facts.over[option.facts[0]] else {}
+    if max(usual.values(), default=0.0) >= 0.75 and int(facts.stat[option.facts[0]]) not in usual:
+        return True  # a mean in a column of medians
     own = {name for fact in option.facts[:2] for name in facts.names[fact].tolist()}
     plain = query.plainly_named
     spelled_out = any(said > 1 and name not in own for name, said in plain.items())
@@ -25,13 +32,64 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
     for at, (slot, name) in enumerate(facts.slots(option.facts[0])):
         names = {int(facts.names[fact, at]) for fact in option.facts[:2]}
         mine = max(max(query.said.get(n, 0.0), query.support.get(n, 0.0) * 0.8) for n in names)
-        if not facts.nameable[name] and slot.role == "measure":
+        if not facts.nameable[name] and not facts.labels[name].startswith("#"):
             continue
         for rival, said in plain.items():
             ahead = said > mine + 0.22 and rival not in own and facts.are_rivals(name, rival)
             if ahead and not any(_share_words(query, rival, n) for n in own):
                 return True
     return False
+
+
+def _conditions(facts: Facts, fact: int) -> set[int]:
+    """The labels that say which of its like a fact is."""
+    return {
+        name for slot, name in facts.slots(fact) if slot.role != "measure" and facts.nameable[name]
+    }
+
+
+def _strays_from_head(facts: Facts, query: Query, option: Option) -> bool:
+    """Whether a computed spread or interval is of other data than the value that it follows."""
+    fact = option.facts[0]
+    if query.heads is None or not option.is_direct:
+        return False
+    if not facts.over[fact] and not (facts.stat[fact] == Stat.SHARE and query.heads):
+        return False
+    own = set(facts.names[fact].tolist())
+    return not any(set(facts.names[head].tolist()) == own for head in query.heads)
+
+
+def is_outranked(facts: Facts, query: Query, option: Option, top: Option) -> bool:
+    """Whether the words fit `top`, and the option is a finer or coarser slice of the same measure."""
+    fact, other = option.facts[0], top.facts[0]
+    if top.chance < 3 * option.chance or top.is_direct != option.is_direct:
+        return False
+    if (
+        facts.measure(fact) != facts.measure(other)
+        and not facts.stat[fact] == facts.stat[other] == Stat.COUNT
+    ):
+        return False
+    own, wanted = _conditions(facts, fact), _conditions(facts, other)
+
+    def is_tied(name: int) -> bool:
+        return query.said.get(name, 0.0) >= 0.6 or query.support.get(name, 0.0) >= 0.7
+
+    if facts.shape[fact] == facts.shape[other] or facts.family(fact) != facts.family(other):
+        return False
+    words = {w for name in facts.names[fact].tolist() for w in read_label(facts.labels[name])[1]}
+    lost = [
+        n
+        for n in wanted - own
+        if is_tied(n) and not words.issuperset(read_label(facts.labels[n])[1])
+    ]
+    added = [name for name in own - wanted if query.salience.get(name, 0.0) < 0.45]
+    repeat = any(is_replicate(facts.labels[name].partition("=")[0]) for name in added)
+    finer = (
+        bool(added) and wanted <= own and (repeat or any(map(is_tied, wanted)) or len(added) > 1)
+    )
+    # A table's first look has only its headings to go by, and they may be new names.
+    unsure = facts.over[other] == Over.CONDITIONS or (query.in_table and not query.support)
+    return bool(lost) or (finer and (repeat or not unsure))
 
 
 def _is_other_measure(facts: Facts, query: Query, option: Option, plain: dict[int, float]) -> bool:
@@ -56,6 +114,7 @@ def _is_other_measure(facts: Facts, query: Query, option: Option, plain: dict[in
         and name in facts.quantities
         and name not in own
         and name in query.namings
+        and query.namings[name].strength > 0.9
         and not any(_share_words(query, name, n) for n in own)
         for name, said in plain.items()
     )
@@ -83,7 +142,7 @@ def measure_strength(facts: Facts, query: Query, option: Option) -> float:
     fact = option.facts[0]
     slots = [(slot, name) for slot, name in facts.slots(fact) if facts.nameable[name]]
     measures = [name for slot, name in slots if slot.role == "measure"]
-    if facts.stat[fact] == Stat.P and query.reading.role == "p":
+    if (facts.stat[fact], query.reading.role) in ((Stat.P, "p"), (Stat.FREEDOM, "freedom")):
         return 1.0
     return max((_strength(query, name) for name in measures or [n for _, n in slots]), default=0.0)
 
@@ -133,7 +192,11 @@ def is_grounded(facts: Facts, query: Query, option: Option) -> bool:
         return True
     if facts.over[fact] == Over.CONDITIONS and facts.stat[fact] != Stat.COUNT:
         # Nobody reports a summary across conditions without saying so, or of what.
-        tied = min(tied, measure_strength(facts, query, option))
+        measures = (name for slot, name in facts.slots(fact) if slot.role == "measure")
+        agreed = (
+            max((query.support.get(name, 0.0) for name in measures), default=0.0) * query.in_table
+        )
+        tied = min(tied, max(measure_strength(facts, query, option), agreed))
     return tied >= (0.25 if query.reading.numeral.digits >= 3 else 0.45)
 
 

@@ -27,7 +27,7 @@ def verdict_of(number: Item | Entry, where: Passage | PaperTable, facts: Facts) 
     if number.query is None or (doubtful and number.excuse and not recorded):
         return Verdict(numeral, where, "exempt", number.excuse or "small count", cell=cell)
     if doubtful and any(
-        test.consistent and numeral.start in (test.statistic_at[0], test.p_at[0])
+        test.consistent and test.at[0] <= numeral.start < test.at[1]
         for test in find_tests(numeral.text)
     ):
         outcome = replace(outcome, reason=SELF_CONSISTENT) if not outcome.suspect else outcome

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 _WORD = re.compile(
-    r"""10\^-?\d{1,2}(?!\d)
+    r"""10\^-?\d{1,2}(?!\d)|\d\d(?:\.\d)?th[ -]percentile|\b[Nn]o\.(?=\ ?\(|\ of)
     |(?P<number>[1-9]\d{0,2}(?:,\d{3}(?!\d))+|\d{1,30}(?:\.\d{1,30})?(?:[eE][-+]?\d{1,2}\b)?)
        (?:\ (?P<times>thousand|million|billion)\b|(?P<short>[kKM])(?![A-Za-z]))?
     |(?<![A-Za-z])[A-Za-z](?:\^?\d{1,2}(?![\d.]\d)|²)
@@ -53,6 +53,10 @@ def _stem_of(match: re.Match[str]) -> str:
     if digits := match["number"]:
         times = _TIMES.get(match["times"] or match["short"], 1.0)
         return f"{float(digits.replace(',', '')) * times:.12g}"
+    if match[0].endswith("percentile"):
+        return f"p{match[0][:2]}"
+    if match[0].lower() == "no.":
+        return "n"
     if match[0].startswith("10^"):
         return f"{10.0 ** int(match[0][3:]):.12g}"
     return stem(match[0])
@@ -82,7 +86,10 @@ _SYNONYMS = (
     "n num number count",
     "percent percentage pct fraction frac share proportion",
     "diff difference delta",
-    "coef coefficient beta estimate",
+    "coef coefficient beta estimate odds hazard effect",
+    "d cohen",
+    "median p50",
+    "throughput ops qps",
     "correlation corr r rho",
     "val valid validation dev",
     "auc auroc",

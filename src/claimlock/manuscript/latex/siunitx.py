@@ -29,6 +29,14 @@ _PARTS = re.compile(
 def write_number(text: Text, out: Run) -> None:
     """Spell out siunitx's shorthands: `1.23(4)`, `1.2 +- 0.1`, `1,5` and `e3`."""
     at = 0
+    # The exponent of `1.2(3)e4` is that of the uncertainty too.
+    shared = re.search(r"(?:\d\)|(?:±|\+-) ?[\d.]+) ?(e)[-+]?\d+$", text.plain)
+    if shared:
+        out.mark("(", text.span(0, 1))
+        write_number(text.slice(0, len(text.plain[: shared.start(1)].rstrip())), out)
+        out.mark(")×10^", text.span(*shared.span(1)))
+        out.append(text.slice(shared.end(1), len(text.plain)))
+        return
     for part in _PARTS.finditer(text.plain):
         out.append(text.slice(at, part.start()))
         at = part.end()
