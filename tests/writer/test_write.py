@@ -232,3 +232,12 @@ def test_a_real_small_model_cannot_spoil_the_paper(make_project):
     assert any(decision.section == "Results" for decision in written.decisions)
     assert not faults(written.report)
     assert all(value in prose(written) for value in ("28.5 ms", "41.7 ms", "13.3 ms"))
+
+
+@pytest.mark.parametrize("lost", ["may ", " on the two corpora tested"])
+def test_a_draft_that_drops_a_hedge_or_a_scope_is_replaced(make_project, lost):
+    said = "Gating may reduce the cost of routing on the two corpora tested."
+    project = make_project(f"## Background\n{said}\n\n## Findings\n- accuracy of our model\n")
+    written = write(project, Runner(project, spoiling(lambda sentence: sentence.replace(lost, ""))))
+    assert said in prose(written)
+    assert said.replace(lost, "") not in prose(written)

@@ -13,10 +13,13 @@ from claimlock.agents.writer.prose import Cite, Draft, Gap, Paragraph, Sentence,
 from claimlock.agents.writer.slots import NUMBER_WORD, SLOT
 from claimlock.agents.writer.vocabulary import CONNECTING
 from claimlock.agents.writer.words import overlap, terms
+from claimlock.checks.drift import compare_texts
 from claimlock.tasks import Answered, Runner, Task
 
 REPAIRS = 2
 _COVERED = 0.7
+# Numbers, citations and comparisons are held to the evidence itself, sentence by sentence.
+_OVERSTATES = ("hedge", "scope", "limitation", "quantifier", "causal", "negation", "assumption")
 _REPEATED = ("it repeats another sentence",)
 
 Fate = Literal["accepted", "repaired", "replaced", "restored", "removed", "refined", "refused"]
@@ -111,7 +114,7 @@ def _reword(
             "replaced",
             record[at].proposed,
             whole,
-            ("it leaves out part of the statement",),
+            ("it leaves out or overstates part of the statement",),
         )
     absent = [at for at in range(len(templates)) if not _covered(at, kept, ground)]
     for proposed, problems in failed:
@@ -174,15 +177,20 @@ def _repeats(template: str, other: str, ground: Ground) -> bool:
 
 
 def _covered(at: int, kept: list[str], ground: Ground) -> bool:
-    """Whether the model's sentences hold all the slots of a plain one, and its gist."""
+    """Whether the model's sentences hold a plain one's slots and gist, and claim no more."""
     plain = ground.masked.templates[at]
     if not {*SLOT.findall(plain)} <= {name for each in kept for name in SLOT.findall(each)}:
         return False
     wanted = terms(SLOT.sub("", plain))
     wanted = (wanted - CONNECTING) or wanted
     its_own = terms(" ".join(each for each in kept if ground.closest(each) == at))
-    merged = any(wanted <= terms(each) for each in kept)
-    return merged or len(wanted & its_own) >= _COVERED * len(wanted)
+    merged = [each for each in kept if wanted <= terms(each)]
+    if not merged and len(wanted & its_own) < _COVERED * len(wanted):
+        return False
+    heirs = [each for each in kept if ground.closest(each) == at] or merged[:1]
+    reworded = " ".join(plain_text(ground.masked.fill(each)) for each in heirs)
+    changes = compare_texts(plain_text(ground.plain[at]), reworded)
+    return not any(change.kind in _OVERSTATES for change in changes)
 
 
 def _needed(proposed: str, ground: Ground) -> str:
