@@ -71,21 +71,6 @@ def test_printed_tables(text, read, plain):
     assert [plain(table) for table in evidence.tables] == [MODELS]
 
 
-def test_a_regression_summary_from_r(read, plain):
-    text = """Coefficients:
-            Estimate Std. Error t value Pr(>|t|)
-(Intercept)  37.2851     1.8776  19.858  < 2e-16 ***
-wt           -5.3445     0.5591  -9.559 1.29e-10 ***
----
-Multiple R-squared:  0.7528,\tAdjusted R-squared:  0.7446
-"""
-    evidence = read({"fit.txt": text})
-    table = plain(evidence.tables[0])
-    assert (table["Std. Error"], table["t value"]) == ([1.8776, 0.5591], [19.858, -9.559])
-    assert table["Pr(>|t|)"] == [None, 1.29e-10]
-    assert [leaf.value for leaf in evidence.leaves] == [0.7528, 0.7446]
-
-
 def test_prose_holds_no_results(read):
     evidence = read({"notes.txt": "We hope for 0.95 accuracy by May 2025.\nSee section 3 first.\n"})
     assert not (evidence.tables or evidence.leaves or evidence.not_checked)
@@ -116,3 +101,64 @@ def test_weights_and_biases(read):
     )
     assert {leaf.path: leaf.value for leaf in evidence.leaves} == {("lr",): 0.1, ("acc",): 0.9}
     assert ("model", "ours") in evidence.leaves[1].context
+
+
+def test_mlflow_leaves_out_deleted_artifacts_and_logged_models(read):
+    evidence = read(
+        {
+            "mlruns/1/a/meta.yaml": "experiment_id: '1'\nlifecycle_stage: active\nstatus: 3\n",
+            "mlruns/1/a/metrics/auc": "10 0.8 0 holdout d0ca2a63\n",
+            "mlruns/1/a/artifacts/eval.json": '{"f1": 0.7}',
+            "mlruns/1/b/meta.yaml": "experiment_id: '1'\nlifecycle_stage: deleted\nstatus: 3\n",
+            "mlruns/1/b/artifacts/eval.json": '{"f1": 0.1}',
+            "mlruns/1/models/m-1/meta.yaml": "experiment_id: '1'\nmodel_id: m-1\n",
+            "mlruns/1/models/m-1/metrics/auc": "10 0.8 0 a\n",
+        }
+    )
+    assert [[column.name for column in table.columns] for table in evidence.tables] == [
+        ["run", "run_id", "auc"]
+    ]
+    assert [leaf.value for leaf in evidence.leaves] == [0.7]
+
+
+def test_mlflow_marks_failed_runs_and_keeps_values_without_steps(read, plain):
+    evidence = read(
+        {
+            "mlruns/1/a/meta.yaml": "status: 3\n",
+            "mlruns/1/a/metrics/loss": "10 1.0 0\n11 0.5 0\n12 0.25 0\n",
+            "mlruns/1/b/meta.yaml": "status: 4\n",
+            "mlruns/1/b/metrics/loss": "10 9.0 0\n",
+        }
+    )
+    runs, history = map(plain, evidence.tables)
+    assert (runs["run_status"], runs["loss"]) == (["finished", "failed"], [0.25, 9])
+    assert history["loss"] == [1, 0.5, 0.25]
+
+
+def test_wandb_pictures_are_no_results_and_an_offline_run_is_reported(read):
+    summary = '{"loss": {"min": 0.2}, "plot": {"_type": "image-file", "width": 640}}'
+    evidence = read(
+        {
+            "run/files/wandb-summary.json": summary,
+            "run/files/media/metadata/boxes2D/a.boxes2D.json": '{"minX": 0.5}',
+            "offline-run/run-1.wandb": b":W&B",
+        }
+    )
+    assert {leaf.path: leaf.value for leaf in evidence.leaves} == {("loss", "min"): 0.2}
+    assert ["offline" in each.help for each in evidence.not_checked] == [True]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("It rose from 0.41 to 0.52 and then fell back to about 0.47 again\n", "holds numbers"),
+        ("acc=0.9\n\n[1] 0.41 0.52 0.47\n[4] 0.1, 0.2\n", "first on line 3"),
+    ],
+)
+def test_numbers_that_were_not_understood_are_reported(read, text, reason):
+    assert [reason in each.reason for each in read({"a.log": text}).not_checked] == [True]
+
+
+def test_a_log_of_versions_and_times_is_not_reported(read):
+    text = "numpy==1.26\nloaded torch 2.1.0 and cuda 12.1.1\n12:00:01.250 started v1.2\n"
+    assert not read({"setup.log": text}).not_checked

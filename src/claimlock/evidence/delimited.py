@@ -12,6 +12,8 @@ from claimlock.evidence.cells import is_number
 from claimlock.evidence.grid import read_grid
 from claimlock.evidence.headers import Row
 from claimlock.evidence.model import Contents
+from claimlock.evidence.stats.estimates import is_error
+from claimlock.evidence.stats.statsmodels import read_statsmodels
 
 _SEPARATORS = "\t;,| "
 _DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
@@ -21,6 +23,11 @@ _SAMPLE_CHARACTERS = 32_768
 
 
 def read_delimited(text: str, path: Path, found: Contents) -> None:
+    if "Dep. Variable:" in text[:_SAMPLE_CHARACTERS]:
+        # statsmodels' `as_csv()` is its printed summary, with commas for gaps.
+        lines = [line.replace(",", "  ").rstrip() for line in text.splitlines()]
+        if read_statsmodels(lines, found):
+            return
     text = _AS_FORMULA.sub(lambda match: f'"{match[1] or match[2] or ""}"', text)
     read_grid(split_rows(text, find_separator(text), path), found)
 
@@ -34,9 +41,10 @@ def is_delimited(text: str) -> bool:
     rows = [[cell.strip(' "') for cell in line.split(separator)] for line in lines]
     if not rows or separator in " |":
         return False
+    rows = [row for row in rows if any(row)] or rows
     width, count = Counter(map(len, rows)).most_common(1)[0]
     fitting = [row for row in rows if len(row) == width]
-    numeric = sum(any(map(is_number, row)) for row in fitting)
+    numeric = sum(any(map(is_number, row)) or any(map(is_error, row[1:])) for row in fitting)
     paired = any(re.search(r"[a-z] ?(?:=|: ) ?\d", cell) for row in fitting for cell in row)
     if width == 1:
         return numeric >= max(len(rows) - 1, 1) and not paired

@@ -70,4 +70,5 @@ def _walk(top: Path, allowed: Sequence[Path], passed_over: list[NotChecked]) -> 
 
 
 def _is_tool_folder(path: Path) -> bool:
-    return path.name in _TOOL_FOLDERS or (path / "pyvenv.cfg").exists()
+    annotations = path.parts[-3:] == ("files", "media", "metadata")  # of a W&B run's pictures
+    return annotations or path.name in _TOOL_FOLDERS or (path / "pyvenv.cfg").exists()

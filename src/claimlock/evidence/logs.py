@@ -4,6 +4,7 @@ import ast
 import re
 import warnings
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from claimlock.core.units import parse_unit
@@ -12,7 +13,10 @@ from claimlock.evidence.delimited import is_delimited, read_delimited
 from claimlock.evidence.model import Contents
 from claimlock.evidence.nested import read_nested
 from claimlock.evidence.printed import read_printed
+from claimlock.evidence.stats.aligned import read_aligned_estimates
+from claimlock.evidence.stats.r_console import read_r
 from claimlock.evidence.stats.stata import read_stata
+from claimlock.evidence.stats.statsmodels import read_statsmodels
 
 _NOISE = re.compile(
     r"\[?\b(?:\d{2,4}[-/]\d\d[-/]\d{2,4}[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?\]?"
@@ -42,8 +46,10 @@ _PAIR = re.compile(
 _SPACED = re.compile(rf"(?<![\w@/.-])(?P<key>{_WORD}(?:\ {_WORD}){{0,2}})\ +{_VALUE}", re.VERBOSE)
 _SETTING = re.compile(rf"(?P<name>{_WORD}(?: {_WORD}){{0,2}}) ?[:=] +(?P<text>[^:=]{{1,60}})")
 _HEADING = re.compile(r"(?:[=#*-]{2,}|#|\[) ?([^=#*\]]{1,80}?) ?[=#*\]-]*|([^:=]{1,80}):")
+_KNITTED = re.compile(r"^(?:##|#>)(?: |$)")  # what R Markdown puts before output
 _EDGES = " \t|,;:-=#*[](){}>'\""
 _LONGEST_LINE = 20_000
+_LONGEST_PRINTED = 2000
 
 Record = dict[str, object]
 
@@ -56,27 +62,36 @@ class _Log:
 
 def read_text(text: str, path: Path, found: Contents) -> None:
     lines = text.splitlines()
-    known = False
-    for reader in (read_stata,):
-        if taken := reader(lines, found):
-            lines, known = ["" if at in taken else line for at, line in enumerate(lines)], True
-    if not known and is_delimited(text):
+    short = [
+        _KNITTED.sub("", line).rstrip() if len(line) <= _LONGEST_PRINTED else "" for line in lines
+    ]
+    taken: set[int] = set()
+    for reader in (read_statsmodels, read_r, read_aligned_estimates, read_stata):
+        if more := reader(short, found):
+            taken |= more
+            short = ["" if at in more else line for at, line in enumerate(short)]
+    if not taken and is_delimited(text):
         read_delimited(text, path, found)
     else:
-        read_log("\n".join(lines), path, found)
+        _read_log(["" if at in taken else line for at, line in enumerate(lines)], path, found)
 
 
-def read_log(text: str, path: Path, found: Contents) -> None:
+def _read_log(lines: list[str], path: Path, found: Contents) -> None:
     """Lines with the same keys become the rows of a table, and the others leaves."""
-    lines = text.splitlines()
     taken = read_printed(lines, found)
     log = _Log()
+    unread: list[int] = []
     for at, line in enumerate(lines):
         if len(line) > _LONGEST_LINE:
             doubt = (f"lines over {_LONGEST_LINE:,} characters were not read", "save them as JSON")
             found.doubts += [] if doubt in found.doubts else [doubt]
         elif at not in taken:
-            _read_line(_NOISE.sub(" ", line).strip(), log)
+            line = _NOISE.sub(" ", line).strip()
+            if not _read_line(line, log) and _is_mostly_numbers(line):
+                unread.append(at)
+    if rows_left := [at for at, below in pairwise(unread) if below == at + 1]:
+        reason = f"rows of numbers were not understood, first on line {rows_left[0] + 1}"
+        found.doubts.append((reason, "export that table as CSV"))
     parts: set[str] = set()
     addresses: set[tuple[str, ...]] = set()
     for keys, group in log.lines.items():
@@ -91,6 +106,12 @@ def read_log(text: str, path: Path, found: Contents) -> None:
             read_nested(rows, path, found, (name,), _as_context(shared))
         else:
             _add_leaves(*group[0], addresses, path, found)
+
+
+def _is_mostly_numbers(line: str) -> bool:
+    words = re.findall(r"[^\s|()\[\]]+", line)
+    numbers = [word for word in words if is_number(word.rstrip(",;"))]
+    return len(numbers) >= max(2, len(words) / 2) and any("." in each for each in numbers)
 
 
 def _varies(key: str, group: list[tuple[Record, Record]]) -> bool:
@@ -117,7 +138,8 @@ def _add_leaves(
         read_nested(value, path, found, (*at, name), _as_context(above | beside))
 
 
-def _read_line(line: str, log: _Log) -> None:
+def _read_line(line: str, log: _Log) -> bool:
+    """Add the line to the log, and say whether it held a value."""
     record, rest = _pairs(_WRAPPED.sub(r"\1", line))
     counters = [key for key in record if re.fullmatch(_COUNTERS, key, re.IGNORECASE)]
     measured = [
@@ -138,6 +160,7 @@ def _read_line(line: str, log: _Log) -> None:
             log.standing[setting["name"]] = setting["text"]
     elif (heading := _HEADING.fullmatch(line)) and (heading[1] or heading[2]).strip(_EDGES):
         log.standing["section"] = (heading[1] or heading[2]).strip(_EDGES)
+    return bool(measured)
 
 
 def _pairs(line: str) -> tuple[Record, str]:

@@ -9,6 +9,7 @@ from claimlock.evidence.cells import is_missing, is_number
 from claimlock.evidence.grid import read_grid
 from claimlock.evidence.headers import Row
 from claimlock.evidence.model import Contents
+from claimlock.evidence.stats.estimates import NOTE
 
 _BAR = re.compile(r"[|│┃║]")
 _RULE = re.compile(r"[\s|+:]*[-=_─-╿][-=_\s|+:─-╿]*")
@@ -73,7 +74,13 @@ def _ruled(lines: Sequence[str], start: int) -> tuple[list[Row], int, int]:
         end += 1
     numeric = sum(any(map(is_number, row)) for row in rows)
     paired = any(re.search(r"[a-z] ?[:=] ?\d", str(cell)) for row in rows for cell in row)
-    return (rows if len(rows) > 1 and numeric and not paired else []), start, end
+    if len(rows) < 2 or not numeric or paired:
+        return [], start, end
+    # A note below says what a regression table's brackets hold.
+    below = (_BAR.sub("", line).strip() for line in lines[end : end + 4])
+    margin = [""] * all(row[0] == "" for row in rows)
+    rows += [[*margin, line] for line in below if " in " in line and NOTE.match(line)]
+    return rows, start, end
 
 
 def _is_value(word: str) -> bool:

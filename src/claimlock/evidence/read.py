@@ -8,22 +8,23 @@ import tempfile
 import zlib
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from claimlock.core import limits
 from claimlock.core.errors import InputError, LimitError
 from claimlock.core.files import decode, read_bytes, text_hash
 from claimlock.core.findings import NotChecked
-from claimlock.evidence import documents, logs, streamed, trackers
+from claimlock.evidence import documents, latex, logs, streamed, trackers
 from claimlock.evidence.delimited import read_delimited
 from claimlock.evidence.folders import list_files
-from claimlock.evidence.model import Contents, Evidence
+from claimlock.evidence.model import Contents, Evidence, NumberColumn
 from claimlock.evidence.workbooks import read_workbook
 
 STREAMED_BYTES = 16 * limits.MIB  # a delimited file larger than this goes through DuckDB
 
 _DELIMITED = (".csv", ".tsv", ".tab", ".psv")
-_LOGS = (".txt", ".log", ".out", ".dat")
+_LOGS = (".txt", ".log", ".out", ".dat", ".rout", ".lst")
 _TEXT: dict[str, Callable[[str, Path, Contents], None]] = {
     **dict.fromkeys(_DELIMITED, read_delimited),
     **dict.fromkeys(_LOGS, logs.read_text),
@@ -31,13 +32,21 @@ _TEXT: dict[str, Callable[[str, Path, Contents], None]] = {
     **dict.fromkeys((".yaml", ".yml"), documents.read_yaml),
     ".json": documents.read_json,
     ".toml": documents.read_toml,
+    ".tex": latex.read_latex,
 }
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _PARQUET = (".parquet", ".pq")
 _UNREAD = (
     ".npy .npz .pkl .pickle .h5 .hdf5 .nc .mat .rds .rdata .rda .sav .dta .sas7bdat .feather"
     " .arrow .db .sqlite .duckdb .xlsb .numbers .wandb .tfevents"
+    " .smcl .ster .spv .rtf .doc .html .htm"
 ).split()
+_REMEDIES = {
+    ".smcl": "convert it in Stata with `translate NAME.smcl NAME.log`",
+    ".wandb": "export the runs as CSV; an offline run keeps its values nowhere else",
+}
+_DECIMAL = re.compile(r"(?<![\w.:/=<>-])-?\d*\.\d+(?![\w/-]|\.\d)")
+_FEWEST_PLAIN_NUMBERS = 3
 _MOST_DOUBTS = 5
 # Byte order marks that joining files left inside, terminal colours, and the fences of pasted text.
 _DEBRIS = re.compile(r"\ufeff|\x1b\[[\d;?]*[A-Za-z]|```\w*(?=[\r\n]|$)")
@@ -52,8 +61,14 @@ def read_evidence(paths: Sequence[Path], root: Path) -> Evidence:
     files = list_files(paths, evidence.not_checked)
     experiments: dict[Path, dict[Path, list[Path]]] = {}
     unread: dict[str, list[Path]] = {}
+    manuscripts = {path.parent for path in files if _is_manuscript(path)}
+    dropped = trackers.mlflow_duplicates_and_deleted(files)
     for path, named in files.items():
         suffix = _suffix(path)
+        if not named and not dropped.isdisjoint(path.parents):
+            continue
+        if not named and suffix == ".tex" and not manuscripts.isdisjoint(path.parents):
+            continue  # a paper's own tables would vouch for themselves
         if run := trackers.mlflow_run(path):
             experiments.setdefault(run.parent, {}).setdefault(run, []).append(path)
         elif path.name == "meta.yaml" and "mlruns" in path.parts:
@@ -67,8 +82,18 @@ def read_evidence(paths: Sequence[Path], root: Path) -> Evidence:
     for suffix, (first, *others) in unread.items():
         more = f" (this and {len(others)} more)" if others else ""
         reason = f"{suffix} files are not read{more}"
-        evidence.not_checked.append(NotChecked(first, reason, "export the results as CSV or JSON"))
+        remedy = _REMEDIES.get(suffix, "export the results as CSV or JSON")
+        evidence.not_checked.append(NotChecked(first, reason, remedy))
     return evidence
+
+
+def _is_manuscript(path: Path) -> bool:
+    if path.suffix.lower() != ".tex" or not path.is_file():
+        return False
+    try:
+        return latex.is_document(_text(read_bytes(path, limits.DOCUMENT_BYTES), path))
+    except InputError:
+        return False  # reading it as evidence gives the reason
 
 
 def _suffix(path: Path) -> str:
@@ -122,6 +147,9 @@ def _read_file(path: Path, files: dict[Path, bool], found: Contents) -> str:
         read_workbook(data, path, found)
         return hashlib.sha256(data).hexdigest()
     text = _text(data, path)
+    if suffix == ".tex" and latex.is_document(text):
+        remedy = "save its tables without the preamble, or as CSV"
+        raise InputError("a whole LaTeX document is not read as results", file=path, help=remedy)
     config = path.with_name("config.yaml")
     if path.name == "wandb-summary.json":
         settings = _text(read_bytes(config, limit), config) if config in files else ""
@@ -137,7 +165,21 @@ def _read_file(path: Path, files: dict[Path, bool], found: Contents) -> str:
         or (not text.strip() and suffix not in _LOGS)
     ):
         raise InputError("no results were found in the file", file=path, help="check its content")
+    if _holds_unread_numbers(text, path, found):
+        reason = "the file holds numbers, but their layout was not understood"
+        found.doubts.append((reason, "export the results as CSV or JSON"))
     return text_hash(text)
+
+
+def _holds_unread_numbers(text: str, path: Path, found: Contents) -> bool:
+    columns = (column for table in found.tables for column in table.columns)
+    if found.leaves or found.doubts or any(isinstance(each, NumberColumn) for each in columns):
+        return False
+    if trackers.is_wandb_run(path.parent):
+        return False  # its bookkeeping is left out on purpose
+    return (
+        len(list(islice(_DECIMAL.finditer(text), _FEWEST_PLAIN_NUMBERS))) == _FEWEST_PLAIN_NUMBERS
+    )
 
 
 def _text(data: bytes, path: Path) -> str:

@@ -15,6 +15,8 @@ _MOST_ROWS = 5000
 _DIGITS = r"[-−+]?[\d.,]*\d(?:[eE][-+]?\d+)?"
 _BRACKETED = re.compile(rf"([(\[{{]) ?(<? ?{_DIGITS}|\.)[*+]* ?[)\]}}][*+]*")
 _INTERVAL = re.compile(rf"[(\[] ?({_DIGITS}) ?(?:[,;] | - |;|,) *({_DIGITS}) ?[)\]]")
+_NAMED = re.compile(rf"([tzp]) = (<?{_DIGITS})\**")
+_BESIDE = re.compile(r"(\S+(?: [*+]+)?) +([(\[].*)")
 _DEGREES = re.compile(r"(.*\S) ?\(df ?= ?([\d.; ]+)\)")
 _MARKS = re.compile(r"(?<=\d) ?(?:[*+†‡]+|(?<=\.\d\d\d)\.)$")
 _ERROR_LABEL = re.compile(r"\(?(?:s\.?e\.?|std\.? ?err(?:or|\.)?|standard errors?)\)?", re.I)
@@ -50,7 +52,7 @@ def take_estimates(
 ) -> tuple[list[Table], list[Row]]:
     """The grid's regression tables, their parts still unnamed, and the rows that are left."""
     if len(rows) > _MOST_ROWS or not any(
-        isinstance(cell, str) and (cell.startswith(("(", "[")) or _LEGEND.fullmatch(cell))
+        isinstance(cell, str) and (cell.startswith(("(", "[", "t = ")) or _LEGEND.fullmatch(cell))
         for row in rows
         for cell in row[1:]
     ):
@@ -73,11 +75,16 @@ def _one_label_column(rows: list[Texts]) -> list[Texts]:
     start = 1 if rows[0][0] == "" else 0
     if rows[0][start : start + 3] != ["part", "term", "statistic"]:
         return rows
-    return [[row[start + 1], *row[start + 3 :]] for row in rows]
+    turned: list[Texts] = []
+    for term, statistic, *cells in (row[start + 1 :] for row in rows):
+        if letter := {"statistic": "t", "p.value": "p"}.get(statistic) if turned else None:
+            cells = [cell and f"{letter} = {cell.strip('()')}" for cell in cells]
+        turned.append([statistic if statistic == "std.error" else term, *cells])
+    return turned
 
 
-def is_bracketed(cell: str) -> bool:
-    return bool(_BRACKETED.fullmatch(cell) or _INTERVAL.fullmatch(cell))
+def is_error(cell: str) -> bool:
+    return bool(_BRACKETED.fullmatch(cell) or _INTERVAL.fullmatch(cell) or _NAMED.fullmatch(cell))
 
 
 def is_estimate(cell: str) -> bool:
@@ -100,7 +107,7 @@ def _panels(rows: Sequence[Texts]) -> Iterator[_Panel]:
         if not any(row):
             gap = True
             continue
-        numeric = any(is_estimate(cell) or is_bracketed(cell) for cell in cells)
+        numeric = any(is_estimate(cell) or is_error(cell) for cell in cells)
         is_note = not numeric and bool(NOTE.match(label or " ".join(row).strip()))
         unnamed = not label or bool(CORNER.fullmatch(label))
         heads = any(cells) and (
@@ -135,7 +142,7 @@ def _is_error_row(row: Texts, term: str, legend: str) -> bool:
     cells = [cell for cell in row[1:] if not is_missing(cell)]
     if not cells or (row[0] not in ("", term) and not _ERROR_LABEL.fullmatch(row[0])):
         return False
-    return all(is_bracketed(cell) or (legend and is_number(cell)) for cell in cells)
+    return all(is_error(cell) or (legend and is_number(cell)) for cell in cells)
 
 
 def _fold_wide(panel: _Panel) -> None:
@@ -146,7 +153,7 @@ def _fold_wide(panel: _Panel) -> None:
         for at in range(2, width)
         if not any(row[at] for row in panel.header)
         and (cells := [row[at] for row in panel.body if row[at]])
-        and all(map(is_bracketed, cells))
+        and all(map(is_error, cells))
     ]
     if not beside or not panel.header:
         return
@@ -163,11 +170,25 @@ def _fold_wide(panel: _Panel) -> None:
     ]
 
 
+def _unfolded(row: Texts) -> list[Texts]:
+    """A row of cells such as `0.14** (0.05)`, as a row of estimates and a row of errors."""
+    pairs = [
+        (match[1], match[2])
+        if (match := _BESIDE.fullmatch(cell)) and is_error(match[2])
+        else (cell, "")
+        for cell in row[1:]
+    ]
+    rows = [[row[0], *(value for value, _ in pairs)], ["", *(error for _, error in pairs)]]
+    return rows if any(rows[1]) else [row]
+
+
 def _records(panel: _Panel, notes: str) -> list[Record]:
     """A record for each term, or none if no row holds the errors of the row above it."""
     if not panel.body:
         return []
     _fold_wide(panel)
+    if any(are_model_numbers(row[1:]) for row in panel.header):
+        panel.body = [each for row in panel.body for each in _unfolded(row)]
     legends = (_LEGEND.fullmatch(cell) for row in panel.header for cell in row)
     legend = next((match[1] for match in legends if match), "")
     models = _model_names(panel)
@@ -184,7 +205,7 @@ def _records(panel: _Panel, notes: str) -> list[Record]:
                     while name in records[-1]:
                         name += "'"
                     records[-1][name] = value
-        elif any(is_estimate(cell) or is_bracketed(cell) for cell in row[1:]):
+        elif any(is_estimate(cell) or is_error(cell) for cell in row[1:]):
             records += _estimates(section, row, models)
             term, depth = row[0], 0
         else:
@@ -215,7 +236,9 @@ def _in_order(records: list[Record], models: Texts) -> list[Record]:
 
 
 def _errors(cell: str, notes: str, fallback: str) -> list[tuple[str, str]]:
-    if interval := None if _BRACKETED.fullmatch(cell) else _INTERVAL.fullmatch(cell):
+    if named := _NAMED.fullmatch(cell):
+        return [(named[1], named[2])]
+    if not is_number(cell[1:-1]) and (interval := _INTERVAL.fullmatch(cell)):
         return [("low", interval[1]), ("high", interval[2])]
     match = _BRACKETED.fullmatch(cell)
     if is_missing(cell) or (match and match[2] == "."):

@@ -18,10 +18,12 @@ from claimlock.evidence.stats.tables import (
 from claimlock.evidence.totals import without_totals
 
 _COMMAND = re.compile(r"\. +[a-z_*/].*")
+_HEADING = re.compile(r"  [Ss]td\. (?:[Dd]ev|[Ee]rr)\.  +[^| ]|  Freq\.  +Percent")
 _GROUP = re.compile(r"-> (.+)")
 _PREFIX = re.compile(r"^(?:(?:by|bys|bysort|eststo|svy|xi)\b[^:]*: *|(?:noisily|eststo) +)+")
 _CROSSING = re.compile(r" *-{3,}\+[-+]{3,}")
 _RULE = re.compile(r" *[-+]{5,}")
+_BOX_DRAWING = str.maketrans("─│┼┬┴", "-|+--")
 _BAR = re.compile(r"(?<!\S)\|(?!\S)")
 _VALUE = rf"{NUMBER}|-?\d*,\d+|\."
 _CELL = re.compile(rf"(?<!\S)({_VALUE})\**(?!\S)")
@@ -33,16 +35,16 @@ _DETAIL = re.compile(
     rf" +({_VALUE})(?!\S)"
 )
 _INTERVAL = re.compile(r"\[[\d.]+% [Cc]onf\. [Ii]nterval\]")
-_LONGEST_LINE = 2000
 
 
 def read_stata(lines: Sequence[str], found: Contents) -> set[int]:
     """Add what Stata printed to `found`, and give the positions of the lines that it took."""
+    if not lines:
+        return set()
+    lines = [line if line.isascii() else line.translate(_BOX_DRAWING) for line in lines]
     starts = [at for at, line in enumerate(lines) if _COMMAND.fullmatch(line)]
     # Pasted output has no commands; these headings are Stata's alone.
-    if not starts and not any(
-        re.search(r" \| .*(?:Std\. (?:[Dd]ev|[Ee]rr)\. |Freq\. +Percent)", line) for line in lines
-    ):
+    if not starts and not any(" | " in line and _HEADING.search(line) for line in lines):
         return set()
     groups = [at for at, line in enumerate(lines) if _GROUP.fullmatch(line)]
     taken: set[int] = set()
@@ -55,7 +57,7 @@ def read_stata(lines: Sequence[str], found: Contents) -> set[int]:
                 command, first = command.removesuffix("///") + lines[first][2:], first + 1
         elif group:
             first += 1
-        output = [line if len(line) < _LONGEST_LINE else "" for line in lines[first:end]]
+        output = lines[first:end]
         title = " ".join(command.split()) + (f" ({group[1]})" if group else "")
         taken.update(range(start, first))
         taken.update(first + at for at in _read_output(output, title, found))
@@ -142,10 +144,12 @@ def _table(
     """The corner, the columns' names, and the rows, each with its label under ""."""
     bar = body[0].index("+")
     # `regress` prints its statistics to the right of the analysis of variance.
-    width = len(body[0].split()[0]) + 1 if " " in body[0].strip() else None
+    width = body[0].index(" ", bar) + 1 if " " in body[0][bar:] else None
     corner = " ".join(" ".join(line[:bar] for line in header).split())
+    # A rule is given as a row whose label is None.
     rows = [
-        (line[:bar].strip(), _BAR.sub(" ", line[bar:width])) for line in body if line[bar] == "|"
+        (line[:bar].strip(), _BAR.sub(" ", line[bar:width])) if line[bar] == "|" else (None, "")
+        for line in body
     ]
     columns = _columns(_BAR.sub(" ", header[-1][bar:width]), [text for _, text in rows])
     names = [name for name, _ in columns]
@@ -155,6 +159,9 @@ def _table(
     section = factor = ""
     depth = 0
     for label, text in rows:
+        if label is None:
+            section = factor = ""
+            continue
         cells = list(_CELL.finditer(text))
         if not text.strip():
             # An equation's name starts at the margin; a factor's name is set to the right.

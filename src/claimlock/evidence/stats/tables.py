@@ -78,7 +78,7 @@ def add_statistics(found: Contents, name: str, title: str, statistics: Sequence[
     """Single values as leaves under `name`. A bound such as `< 2e-16` is no value."""
     part = free_part(found, name)
     mark = _mark([value for _, value in statistics])
-    context = (("command", title),) if title else ()
+    context = (("source", title),) if title else ()
     used: set[str] = set()
     for key, value in statistics:
         if quantity := parse_cell(value, mark):
