@@ -91,7 +91,12 @@ def unit_in_name(name: str) -> Unit | None:
     if last.lower() in ("pct", "percent", "percentage"):
         return parse_unit("%")
     # A lone letter or `min` ends too many names that carry no unit; a rate is not its divisor.
-    if not head or head[-1] == "per" or (len(head) > 1 and head[-1] in _table() and last in _table()) or last in ("min", "t", "g", "l", "L", "B", "h", "V", "J"):
+    if (
+        not head
+        or head[-1] == "per"
+        or (len(head) > 1 and head[-1] in _table() and last in _table())
+        or last in ("min", "t", "g", "l", "L", "B", "h", "V", "J")
+    ):
         return None
     spellings = {symbol.lower(): symbol for symbol in ("MB", "GB", "KB", "MiB", "GiB", "KiB")}
     spellings |= {"us": "µs", "mw": "MW", "gw": "GW", "kw": "kW", "kwh": "kWh", "mwh": "MWh"}

@@ -58,8 +58,10 @@ def _charge(facts: Facts, query: Query, best: Option, running: float, equals_ano
     # The longer a number, the less likely that it comes within one digit of a fact by chance.
     needed = {1: 2.0, 2: 0.5, 3: 0.06}.get(numeral.digits, 0.02) * (1 + 4 * query.cautious)
     pooled = facts.over[best.facts[0]] and facts.stat[best.facts[0]] == Stat.SUM and sure < 0.5
+    coarse = best.is_direct and math.isclose(best.value / numeral.step % 10, 0, abs_tol=1e-9)
     if (
         last_digit
+        and not (coarse and numeral.step >= 1)  # a stored 130 may be anything from 125 to 135
         and sure > needed
         and not (equals_another or pooled or is_one_of_many(facts, query, best))
         and is_grounded(facts, query, best)

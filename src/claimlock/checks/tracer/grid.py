@@ -8,10 +8,11 @@ from dataclasses import replace
 from claimlock.checks.tracer.cells import Entry, Group, ask, read_entries
 from claimlock.checks.tracer.facts import Facts
 from claimlock.checks.tracer.judge import Outcome, judge
+from claimlock.checks.tracer.labels import Stat
 from claimlock.checks.tracer.matching import is_slip
 from claimlock.checks.tracer.names import Names
 from claimlock.checks.tracer.query import Option
-from claimlock.checks.tracer.reading import Reading
+from claimlock.checks.tracer.reading import Reading, cues_in
 from claimlock.checks.tracer.relations import relate
 from claimlock.checks.tracer.support import Votes, facts_of, split, tally, votes_of
 from claimlock.checks.tracer.ties import is_contradicted
@@ -45,9 +46,15 @@ def trace_table(table: PaperTable, names: Names) -> list[Entry]:
         scales = _column_scales(asked)
         for entry, votes in zip(asked, _supports(asked), strict=True):
             support, stats = split(votes)
+            if (
+                len(entry.reading.cues & {Stat.MEAN, Stat.MEDIAN}) == 1
+                and not entry.part
+                and any(map(cues_in, entry.stubs))
+            ):
+                stats = {}  # rows that each name their statistic do not share one
             old = entry.query.support if entry.query else {}
             head = by_reading.get(entry.reading.head)
-            heads = head and facts_of(head.outcome)
+            heads = facts_of(head.outcome) if head else None
             moved = entry.query and entry.query.heads != heads
             if moved or any(abs(support.get(n, 0) - old.get(n, 0)) > 0.1 for n in {*support, *old}):
                 scale = scales.get((entry.column, entry.part, entry.reading.unit))

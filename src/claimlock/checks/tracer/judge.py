@@ -6,8 +6,9 @@ a rival. It is a mismatch only when the words leave one value, and that value is
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from claimlock.checks.numerals import Numeral
 from claimlock.checks.trace import Status
 from claimlock.checks.tracer.derive import derivations
 from claimlock.checks.tracer.facts import Facts
@@ -24,11 +25,11 @@ from claimlock.checks.tracer.matching import (
 from claimlock.checks.tracer.query import Odds, Option, Query
 from claimlock.checks.tracer.reading import Reading
 from claimlock.checks.tracer.ties import (
-    is_outranked,
     is_as_well_named,
     is_contradicted,
     is_grounded,
     is_named,
+    is_outranked,
     measure_strength,
 )
 
@@ -66,70 +67,60 @@ def _judge(facts: Facts, query: Query) -> Outcome:
         return _judge_bound(facts, query, meant, named)
 
     low, high = interval(reading)
-    found, density, alike = find_matches(facts, odds, reading, derived, low, high)
-    matches = [option for option in found if not is_contradicted(facts, query, option)]
+    equal, density, alike = find_matches(facts, odds, reading, derived, low, high)
     tops = [option for option in meant[:3] if option.chance > 0.1 * meant[0].chance]
-    matches = [o for o in matches if not any(is_outranked(facts, query, o, top) for top in tops)]
+    matches = [
+        option
+        for option in equal
+        if not is_contradicted(facts, query, option)
+        and not any(is_outranked(facts, query, option, top) for top in tops)
+    ]
     mass = sum(option.chance for option in matches)
     # Facts of another order of magnitude were never in the running, however well they are named.
     running = alike + odds.nothing + _MISREAD * (1 - alike)
-    wrong = find_fault(
-        facts,
-        query,
-        meant,
-        running,
-        equals_another=bool(found) and found[0].chance > 0.01 * running,
-    )
-    if (
-        wrong
-        and wrong[0].chance * _AHEAD > mass
-        and not is_as_well_named(facts, query, found, wrong[0])
-    ):
-        return Outcome("mismatch", wrong[1], [wrong[0], *found[:2]], named=True, equal=found)
+
+    suspects = [o for o in meant[:12] if not is_outranked(facts, query, o, meant[0])] + meant[12:]
+    equals_another = bool(equal) and equal[0].chance > 0.01 * running
+    if fault := find_fault(facts, query, suspects, running, equals_another=equals_another):
+        right, reason = fault
+        if right.chance * _AHEAD > mass and not is_as_well_named(facts, query, equal, right):
+            return Outcome("mismatch", reason, [right, *equal[:2]], named=True, equal=equal)
+
     coincidence = max(chance_of_coincidence(reading, high - low) * running, density)
     ratio = mass / coincidence
     confidence = ratio / (ratio + _CONVINCING)
+    outcome = Outcome("traced", "", matches[:3], max(confidence, 0.6), matches, named, equal=equal)
     if matches:
         best = matches[0]
         plain = mass > 0.5 * running and is_named(facts, query, best) and density < mass / 3
         ahead = mass >= _AHEAD * _strongest_rival(facts, reading, meant, best, low, high)
         if plain or (ratio >= _CONVINCING and ahead and is_grounded(facts, query, best)):
-            cut_off = not low <= best.value <= high
-            return Outcome(
-                "traced",
-                "",
-                matches[:3],
-                max(confidence, 0.6),
-                matches,
-                named,
-                cut_off,
-                equal=found,
-            )
-    near = [
-        o for o in meant[:40] if o.chance * likeness(reading.numeral, o.value) > coincidence * 2
-    ]
-    plausible = [option for option in found if option.chance > coincidence * 0.2]
-    options = [*plausible[:3], *(option for option in near if option not in found)][:5]
-    if not options:
-        return Outcome(
-            "unsupported",
-            "no such value",
-            [o for o in meant[:2] if named and 0.3 < o.value / (reading.numeral.value or 1) < 3],
-            0.0,
-            [],
-            named,
-            equal=found,
-        )
-    if plausible and plausible[0].backwards:
-        reason = "the evidence has this change going the other way"
-    elif plausible and plausible[0] not in matches:
-        reason = "equals a value that the words do not name"
-    else:
-        reason = "may be a coincidence" if plausible else "close to a value that the words suggest"
-    suspect = not plausible or plausible[0] not in matches
-    return Outcome(
-        "ambiguous", reason, options, confidence * 0.5, matches, named, suspect=suspect, equal=found
+            return replace(outcome, cut_off=not low <= best.value <= high)
+    return _in_doubt(
+        replace(outcome, confidence=confidence / 2), reading.numeral, meant, coincidence
     )
+
+
+def _in_doubt(
+    outcome: Outcome, numeral: Numeral, meant: list[Option], coincidence: float
+) -> Outcome:
+    """Ambiguous if some option is worth the author's look, and else unsupported."""
+    plausible = [option for option in outcome.equal if option.chance > coincidence * 0.2]
+    near = [o for o in meant[:40] if o.chance * likeness(numeral, o.value) > coincidence * 2]
+    options = [*plausible[:3], *(option for option in near if option not in outcome.equal)][:5]
+    if not options:
+        hints = [o for o in meant[:2] if outcome.named and 0.3 < o.value / (numeral.value or 1) < 3]
+        return Outcome(
+            "unsupported", "no such value", hints, named=outcome.named, equal=outcome.equal
+        )
+    suspect = not plausible or plausible[0] not in outcome.matches
+    if not plausible:
+        reason = "close to a value that the words suggest"
+    elif plausible[0].backwards:
+        reason = "the evidence has this change going the other way"
+    else:
+        reason = "equals a value that the words do not name" if suspect else "may be a coincidence"
+    return replace(outcome, status="ambiguous", reason=reason, options=options, suspect=suspect)
 
 
 def _strongest_rival(

@@ -75,7 +75,8 @@ _DIMENSIONS = {
     "money": stems("price cost revenue"),
 }
 _LOWER_IS_BETTER = stems(
-    "error err loss time runtime lat latency duration cost rmse mse mae mape rms perplexity ppl wer cer"
+    "error err loss time runtime lat latency duration cost rmse mse mae mape rms"
+    " perplexity ppl wer cer"
     " fid divergence kl regret memory mortality ece brier nll aic bic"
 )
 _HIGHER_IS_BETTER = stems(
@@ -139,7 +140,10 @@ def is_control(label: str) -> bool:
     """Whether a condition is the one that others are usually set against."""
     return bool(
         re.search(
-            r"(?i)(?:^|[_\W])(?:base(?:line)?|control|ctrl|placebo|sham|ref(?:erence)?|none|default|vanilla|wt)(?:$|[_\W])",
+            (
+                r"(?i)(?:^|[_\W])(?:base(?:line)?|control|ctrl|placebo|sham|ref(?:erence)?"
+                r"|none|default|vanilla|wt)(?:$|[_\W])"
+            ),
             label,
         )
     )

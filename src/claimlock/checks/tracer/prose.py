@@ -160,7 +160,7 @@ def _with_neighbours(names: Names, items: list[Item], at: int) -> Query | None:
         support=support,
         stat_support=stats,
         operands=operands[:6],
-        heads=head and facts_of(head.outcome),
+        heads=facts_of(head.outcome) if head else None,
     )
 
 

@@ -223,11 +223,11 @@ def _stat_odds(query: Query, as_operand: bool) -> Floats:
         odds *= factor
     for cue in cues:
         odds[cue] = 1.5
-    for stat, strength in query.stat_support.items():
+    for voted, strength in query.stat_support.items():
         if (
             not cues and (reading.role == "value" or query.in_table) and reading.head is None
         ) or query.in_table:
-            odds[stat] = max(odds[stat], 0.1 * strength) * (1 + 10 * strength**2)
+            odds[voted] = max(odds[voted], 0.1 * strength) * (1 + 10 * strength**2)
     if reading.numeral.step < 1 and reading.magnitude == 1 and not as_operand:
         odds[Stat.COUNT] *= _RARE
     elif reading.counts or Stat.COUNT in cues:
@@ -243,7 +243,7 @@ def _stat_odds(query: Query, as_operand: bool) -> Floats:
     if query.in_table or reading.head or reading.end > reading.numeral.end:
         by_over[announced, Over.CONDITIONS] *= 0.2  # here "mean" is most often over repeats
     if reading.role == "value":
-        # Five seeds give ten statistics, and nobody quotes an extreme without saying that it is one.
+        # Five seeds give ten statistics, and nobody quotes an extreme without saying so.
         by_over[[s for s in unannounced if Stat.MIN <= s <= Stat.MARGIN], 1:] *= 0.02
     return by_over
 

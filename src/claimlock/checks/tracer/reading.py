@@ -109,7 +109,10 @@ _CUES = {
     Stat.MEDIAN: r"medians?|Mdn",
     Stat.SUM: r"total\w*|sum\w{0,3}|combined|altogether|in all",
     Stat.MIN: r"min|minimum|lowest|smallest|shortest|as (?:low|few|little) as|worst",
-    Stat.MAX: r"max|maximum|highest|largest|longest|peak(?:s|ed|ing)? at|up to|as (?:high|many|much) as|best",
+    Stat.MAX: (
+        r"max|maximum|highest|largest|longest|peak(?:s|ed|ing)? at|up to|as (?:high|many"
+        r"|much) as|best"
+    ),
     Stat.SD: r"s\.?d|std|standard deviations?",
     Stat.SE: r"s\.?e\.?m?|standard errors?",
     Stat.Q1: r"IQR|interquartile|quartiles?",
@@ -118,7 +121,8 @@ _CUES = {
 }
 _CUE = _any("|".join(rf"(?P<{stat.name}>\b(?:{words})(?![a-z]))" for stat, words in _CUES.items()))
 _UP = (
-    r"increas|add(?:s|ed|ing)|higher|more|larger|greater|longer|rais|rise|rose|grow|grew|above|premium"
+    r"increas|add(?:s|ed|ing)|higher|more|larger|greater|longer|rais|rise|rose|grow|grew"
+    r"|above|premium"
     r"|overhead|boost|exceed"
 )
 _DOWN = (

@@ -29,7 +29,7 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
         facts, query, option, plain
     ):
         return True
-    for at, (slot, name) in enumerate(facts.slots(option.facts[0])):
+    for at, (_, name) in enumerate(facts.slots(option.facts[0])):
         names = {int(facts.names[fact, at]) for fact in option.facts[:2]}
         mine = max(max(query.said.get(n, 0.0), query.support.get(n, 0.0) * 0.8) for n in names)
         if not facts.nameable[name] and not facts.labels[name].startswith("#"):
@@ -60,7 +60,7 @@ def _strays_from_head(facts: Facts, query: Query, option: Option) -> bool:
 
 
 def is_outranked(facts: Facts, query: Query, option: Option, top: Option) -> bool:
-    """Whether the words fit `top`, and the option is a finer or coarser slice of the same measure."""
+    """Whether the words fit `top`, and the option is a finer or coarser slice of its measure."""
     fact, other = option.facts[0], top.facts[0]
     if top.chance < 3 * option.chance or top.is_direct != option.is_direct:
         return False
@@ -160,7 +160,7 @@ def is_as_well_named(facts: Facts, query: Query, equal: list[Option], suspect: O
         for option in equal
         if option.is_direct
         and facts.measure(option.facts[0]) == facts.measure(fact)
-        and facts.shape[option.facts[0]] != facts.shape[fact]
+        and facts.family(option.facts[0]) != facts.family(fact)
         and (facts.stat[option.facts[0]], facts.over[option.facts[0]])
         == (facts.stat[fact], facts.over[fact])
     )
