@@ -18,7 +18,9 @@ from claimlock.evidence.stats.statsmodels import read_statsmodels
 _SEPARATORS = "\t;,| "
 _DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 # `="0.10"` keeps a spreadsheet from reformatting the cell; saving it again quotes it once more.
-_AS_FORMULA = re.compile(r'(?<![^,;\t\r\n])(?:="([^"\n]*)"|"=""([^"\n]*)""")(?![^,;\t\r\n])')
+_AS_FORMULA = re.compile(
+    r'(?<![^,;\t\r\n]) *+(?:="([^"\n]*)"|" *=""([^"\n]*)"" *") *(?![^,;\t\r\n])'
+)
 _SAMPLE_CHARACTERS = 32_768
 
 

@@ -61,7 +61,7 @@ class _Log:
 
 
 def read_text(text: str, path: Path, found: Contents) -> None:
-    lines = text.splitlines()
+    lines = text.replace("\u00a0", " ").splitlines()
     short = [
         _KNITTED.sub("", line).rstrip() if len(line) <= _LONGEST_PRINTED else "" for line in lines
     ]

@@ -23,7 +23,7 @@ _ERROR_LABEL = re.compile(r"\(?(?:s\.?e\.?|std\.? ?err(?:or|\.)?|standard errors
 _LEGEND = re.compile(r"(?:b|beta|mean)/(se|t|z|p|sd)")
 CORNER = re.compile(r"(?:variables?|terms?|models?|dep(?:endent|\.)? ?var(?:iables?|\.)?):?", re.I)
 NOTE = re.compile(
-    r"notes?\b|[*+†]+ ?p ?[<=]|signif|.*\bin (?:paren|(?:square )?brackets|second row)", re.I
+    r'notes?\b|(?:=")?[*+†]+ ?p ?[<=]|signif|.*\bin (?:paren|(?:square )?brackets|second row)', re.I
 )
 _KINDS = {
     "se": r"standard[- ]errors?|std\.? ?err|\bs\.?e\.?s?\b",
