@@ -265,7 +265,7 @@ def _is_other_term(before: Reading, after: Reading, versions: Versions) -> bool:
     ]
     general = listed("synonyms") | listed("light")
     special = [
-        any(t.key not in general and not t.word.endswith(("ly", "ed")) for t in side)
+        any(t.key not in general and not t.word.endswith("ly") for t in side)
         for side in (before, after)
     ]
     flipped = any(opposites(a.key, b.key) for a in before for b in after)
