@@ -237,3 +237,23 @@ def test_the_command(root, capsys):
     (root / "claimlock.toml").write_text('manuscript = "other.md"')
     assert main(["build", str(root)]) == 0
     assert "build/paper.pdf (1 page)" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", ["paper.md", "paper/report.md", "main.tex"])
+def test_the_command_builds_what_check_reads(root, name, no_tex):
+    if "/" not in name:
+        (root / "paper").rmdir()
+    (root / "README.md").write_text("[@nobody]")
+    (root / name).write_text(article("Text.") if name.endswith(".tex") else "Text.")
+    assert main(["build", str(root)]) == 0
+
+
+def test_latex_spacing_in_markdown_is_not_printed(build, root):
+    text = (
+        "One. \\newpage\n\n\\vspace{1em}\n\n\\noindent Two \\hspace*{2em} 3.\\bigskip\n\n"
+        "\\newpage\n\\vspace*{2cm}\n\nFour `\\vspace{1em}`.\n\n> \\newpage\n\n\\noindent 5 more.\n"
+    )
+    first, second = build(text, draft=False)
+    assert (first, second) == ("One. Two 3. 1", r"Four \vspace{1em}. 5 more. 2")
+    assert not build.built.notes
+    assert "\\clearpage\n\nFour" in markdown_to_latex(text, root / "paper/paper.tex", root=root)

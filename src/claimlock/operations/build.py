@@ -4,9 +4,10 @@ from pathlib import Path
 
 from claimlock.core.errors import InputError
 from claimlock.core.project import SETTINGS, Project
+from claimlock.manuscript.folder import Folder
+from claimlock.manuscript.locate import main_file
+from claimlock.operations.inputs import NoManuscript, find_inputs
 from claimlock.typeset import Built, build_pdf
-
-_USUAL_NAMES = ("paper.md", "paper.tex", "main.tex", "main.md")
 
 
 def build(project: Project) -> Built:
@@ -21,14 +22,9 @@ def build(project: Project) -> Built:
 
 def _manuscript(project: Project) -> Path:
     """Of several manuscripts, the first is the paper and the rest are its supplements."""
-    named = project.paths("manuscript")
-    place = named[0] if named else project.root / "paper"
-    for path in (place, *(place / name for name in _USUAL_NAMES)):
-        if path.is_file():
-            return path
-    if named:
-        raise project.bad_setting("manuscript", "must name the paper's main .md or .tex file")
-    raise InputError(
-        "found no paper/paper.md or paper/paper.tex",
-        help=f"run `claimlock write`, or set `manuscript` in {SETTINGS}",
-    )
+    try:
+        place = find_inputs([], [], project).manuscripts[0]
+    except NoManuscript as error:
+        error.help = f"run `claimlock write`, or set `manuscript` in {SETTINGS}"
+        raise
+    return main_file(Folder([place, project.root]), place) if place.is_dir() else place

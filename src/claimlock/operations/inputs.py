@@ -8,6 +8,7 @@ from claimlock.core.errors import InputError
 from claimlock.core.project import SETTINGS, Project, find_project
 
 _MAIN_SUFFIXES = (".tex", ".typ", ".qmd")  # a Markdown file is too often only a README
+_MAIN_MARKDOWN = ("paper.md", "main.md", "manuscript.md")
 
 
 class NoManuscript(InputError):
@@ -35,6 +36,9 @@ def find_inputs(
         named = _configured(project, "manuscript", "paper") or named
     if not named and any(path.suffix in _MAIN_SUFFIXES for path in project.root.iterdir()):
         named = [project.root]
+    if not named:
+        usual = (project.root / name for name in _MAIN_MARKDOWN)
+        named = [path for path in usual if path.is_file() and not path.is_symlink()][:1]
     if not named:
         raise NoManuscript(
             "found no manuscript: there is no paper/ folder here, and none was named",

@@ -1,7 +1,7 @@
 """Brings a manuscript's syntax tree into the one shape that both writers take.
 
 Afterwards the only raw markup is what the writers add. Their own cases are spans, by class:
-`tbd`, `equation` (with its label) and `reference` (with `to` and `word`).
+`tbd`, `page` (a break), `equation` (with its label) and `reference` (with `to` and `word`).
 """
 
 import re
@@ -25,10 +25,18 @@ _NAMED_ALREADY = re.compile(r"\b(fig(ure)?|table|sec(tion)?|eq(uation|n)?|append
 _LABEL = re.compile(r"\{#([\w:.-]+)\}")
 _UNNUMBERED = re.compile(r"abstract|acknowledge?ments?|references|bibliography", re.IGNORECASE)
 _DEFINITION = re.compile(r"\s*\\((re)?newcommand|providecommand|def|DeclareMathOperator)\b")
+_NEW_PAGE = re.compile(r"\\(?:newpage|clearpage|cleardoublepage|pagebreak)\b(?:\[\d\]|\{\})?")
+_LAYOUT = re.compile(
+    rf"{_NEW_PAGE.pattern}"
+    r"|\\(?:[vh]space|addvspace|[Nn]eedspace|enlargethispage|(?:this)?pagestyle)\*?\s*\{[^{}]*\}"
+    r"|\\(?:(?:small|med|big)skip|[vh]fill|(?:no)?indent|centering|raggedright|nopagebreak"
+    r"|FloatBarrier)\b(?:\{\})?"
+)
 
 
 def prepare(job: Job, document: Node) -> Node:
     document["meta"] = {k: v for k, v in document["meta"].items() if k in _METADATA}
+    document["blocks"] = [each for block in document["blocks"] for each in _with_break(block)]
     document = rewrite(document, lambda item: _without_raw(job, item))
     _tidy_headings(document)
     document = rewrite(document, _with_label)
@@ -47,18 +55,29 @@ def span_kind(item: Node) -> str:
     return str(classes[0]).partition("claimlock-")[2] if classes else ""
 
 
+def _with_break(block: Node) -> list[Node]:
+    """For the outermost blocks only, since a page cannot end inside a table or a note."""
+    if block["t"] == "RawBlock" and block["c"][0] in ("tex", "latex"):
+        code = block["c"][1]
+        if _NEW_PAGE.search(code) and not _LAYOUT.sub("", code).strip():
+            return [node("Para", [span("page", [])])]
+    return [block]
+
+
 def _without_raw(job: Job, item: Node) -> list[Node] | None:
     """Raw LaTeX is converted where pandoc can. Whatever else is raw is printed, never run."""
     if item["t"] not in ("RawInline", "RawBlock"):
         return None
     language, code = item["c"]
     is_block = item["t"] == "RawBlock"
-    if code.startswith("<!--") or _DEFINITION.match(code) or code in (r"\newpage", r"\clearpage"):
+    if code.startswith("<!--") or _DEFINITION.match(code):
         return []
     if re.fullmatch(r"<br\s*/?>", code) and not is_block:
         return [{"t": "LineBreak"}]
     if language in ("tex", "latex"):
-        parsed = parse(job, code, "latex+raw_tex-auto_identifiers")
+        if not (content := _LAYOUT.sub("", code)).strip():
+            return []  # the template does the spacing
+        parsed = parse(job, content, "latex+raw_tex-auto_identifiers")
         blocks: list[Node] = rewrite(parsed["blocks"], _raw_reference)
         if blocks and not any(find(blocks, "RawInline", "RawBlock")):
             if is_block:

@@ -75,6 +75,8 @@ def _for_latex(job: Job, item: Node) -> list[Node] | None:
     match span_kind(item) or item["t"]:
         case "tbd":
             return [_tex(r"\textcolor{red}{[TBD"), *item["c"][1], _tex("]}")]
+        case "page":
+            return [_tex(r"\clearpage")]
         case "reference":
             to = dict(item["c"][0][2])
             command = "eqref" if to["to"].startswith("eq:") else "ref"

@@ -149,6 +149,8 @@ def _for_typst(job: Job, item: Node, keys: set[str]) -> list[Node] | None:
     match span_kind(item):
         case "tbd":
             return [raw("typst", r"#tbd[\[TBD"), *item["c"][1], raw("typst", r"\]];")]
+        case "page":
+            return [raw("typst", "#pagebreak(weak: true)")]
         case "equation":
             maths = next(find(item, "Math"))
             maths["c"][0] = {"t": "DisplayMath"}

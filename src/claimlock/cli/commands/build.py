@@ -7,7 +7,6 @@ import typer
 
 from claimlock.cli.terminal import clean, count, say
 from claimlock.core.files import shown
-from claimlock.core.project import find_project, open_project
 
 
 def command(
@@ -17,9 +16,9 @@ def command(
 ) -> None:
     """Typeset the project's manuscript to build/paper.pdf."""
     from claimlock.operations.build import build
+    from claimlock.operations.status import project_at
 
-    has_paper = (folder / "paper").is_dir()
-    built = build((None if has_paper else find_project(folder)) or open_project(folder))
+    built = build(project_at(folder))
     for note in built.notes:
         say(f"note: {clean(note)}", err=True)
     say(f"built {clean(shown(built.pdf))} ({count(built.pages, 'page')})")
