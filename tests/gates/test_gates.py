@@ -263,3 +263,26 @@ def test_stored_records_decide_on_sources(study, tmp_path):
     study.edit("paper/refs.bib", "Emre Lind", "Emre Lind and Ana Quist")
     assert study.kinds("G2") == ["miscited-source"]
     assert study.kinds("G7:introduction") == study.kinds("G4") == []
+
+
+def test_a_paper_at_the_top_of_its_folder_is_found(study):
+    for name in ("paper.md", "refs.bib"):
+        (study.root / "paper" / name).rename(study.root / name)
+    (study.root / "paper").rmdir()
+    assert study.states("G1", "G4") == ["ready", "ready"]
+    assert study.run("release") == 1
+    assert "G1 (scope) is not yet approved" in study.out
+
+
+def test_the_demo_reaches_a_release_with_two_kinds_of_risk(study, tmp_path, monkeypatch):
+    study.ok("demo", tmp_path / "demo")
+    monkeypatch.chdir(tmp_path / "demo")
+    assert study.states("G1", "G3") == ["ready", "ready"]
+    assert study.typed(["y"] * 30, "write") == 0, study.out
+    risks = study.status()["G8"]["accepted_risks"]
+    assert {each["id"].partition(":")[0] for each in risks} == {
+        "unverified-source",
+        "unlinked-availability",
+    }
+    study.yes("release")
+    study.ok("verify", "build/release")

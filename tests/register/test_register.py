@@ -250,3 +250,28 @@ def test_claims_and_bindings_share_the_lock(register, project):
     save_claims(project, register(Results=TRACED))
     lock = read_lock(project.root)
     assert (len(lock.entries), len(lock.other["claim"])) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("method", "p", "grounded"),
+    [
+        ("and the significance level is 0.05", "0.0312", True),
+        ("and the significance level is 0.05", "0.0441", False),
+        ("and the significance level is 0.1", "0.0312", False),
+        ("and are corrected for multiple comparisons", "0.0312", False),
+    ],
+)
+def test_where_the_p_values_come_from_rests_on_their_files(project, register, method, p, grounded):
+    (project.root / "results/t.csv").write_text("model,versus,p_value\nours,baseline,0.0312\n")
+    said, _ = register(
+        Methods=f"All p-values are taken from the recorded tests, {method}.",
+        Results=f"Ours differs from the baseline (p = {p}).",
+    )
+    assert [each.identifier for each in said.evidence] == ["results/t.csv"] * grounded
+    assert [each.kind for each in said.problems] == ["ungrounded-method"] * (not grounded)
+
+
+@pytest.mark.parametrize("step", ["We grew the wheat in pots.", "The mice were kept in darkness."])
+def test_a_step_with_an_irregular_verb_is_a_method(register, step):
+    (claim,) = register(Methods=step)
+    assert [each.kind for each in claim.problems] == ["ungrounded-method"]

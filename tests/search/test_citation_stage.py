@@ -133,3 +133,29 @@ def test_citations_are_followed_only_from_approved_sources(desk, site, stage, op
     ledger.append(desk.root, ledger.Content("decision", "Approved G2", decision=decision))
     assert stage(ONLINE)[0] == {"own"}
     assert stage(ONLINE + "follow = true\n")[0] == {"own", "okafor2015beetle"}
+
+
+def test_write_puts_its_proposals_before_g2_and_cites_them(desk, site, stage):
+    desk.index()
+    desk.write("claimlock.toml", f"venue = 'generic'\n{LOCAL}")
+    assert desk.run("write") == 3
+    assert "nyberg2021pruning" in desk.err
+    waiting = {each["id"] for each in desk.json("status")["gates"][1]["blockers"]}
+    assert "unverified-source:nyberg2021pruning" in waiting
+    proposed = (desk.root / "sources.bib").read_bytes()
+
+    assert desk.run("write", "--run-ahead") == 0, desk.err
+    text = (desk.root / "paper/paper.md").read_text()
+    assert "@nyberg2021pruning" in text
+    assert "TBD" in next(line for line in text.splitlines() if "beetle migration" in line)
+    assert "Label Noise" in (desk.root / "paper/references.bib").read_text()
+    assert (desk.root / "sources.bib").read_bytes() == proposed
+
+    assert desk.run("refs", "verify", "--offline") == 0, desk.out
+    waiting = {each["id"] for each in desk.json("status")["gates"][1]["blockers"]}
+    assert "unverified-source:nyberg2021pruning" not in waiting
+
+    desk.write("sources.bib", OWN)
+    assert desk.run("write", "--run-ahead") == 0, desk.err
+    assert "nyberg" not in (desk.root / "paper/paper.md").read_text()
+    assert site.asked == []

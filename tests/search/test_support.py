@@ -149,3 +149,29 @@ def test_entailment_reads_passages_in_order_and_never_a_cut_text():
     assert advise("Gates help.", EXCERPTS).opinion == "contradicted"
     assert premises == ["We tried gates. Gates do not help.", "Gates do not help."]
     assert advise("Gates help. " * 9, EXCERPTS).opinion == "not_checked"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "state", "kind"),
+    [
+        ("Gates are “a simple and efficient device” [@full].", "passed", None),
+        ("Gates are “a simple and infallible device” [@full].", "failed", "misquoted-source"),
+        ("@full report an accuracy of 91.2% for the gated model.", "passed", None),
+        (
+            "@full report an accuracy of 78.3% for the gated model.",
+            "failed",
+            "number-not-in-source",
+        ),
+        ("@full report an accuracy of 37.5 for the gated model.", "not_checked", None),
+        ("@short report that pruning removed 78.3% of the weights.", "not_checked", None),
+        ("Okafor et al. (2019) showed that gates help.", "not_checked", None),
+    ],
+)
+def test_g2_holds_the_text_against_each_source_read_in_full(desk, paper, sentence, state, kind):
+    desk.write(
+        "paper/paper.md", f"---\nbibliography: ../sources.bib\n---\n# Prior work\n{sentence}"
+    )
+    gate = desk.json("status")["gates"][1]
+    assert gate["criteria"]["supporting-passages"] == state
+    kinds = {each["kind"] for each in gate["blockers"]}
+    assert kinds - {"unverified-source", "incomplete-reference"} == {kind} - {None}

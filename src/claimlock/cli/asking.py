@@ -13,7 +13,7 @@ from claimlock.tasks import Budget, PendingTask, Progress, Runner, open_runner
 
 def runner_for(project: Project, model: str | None, budget: Budget | None = None) -> Runner:
     def show(progress: Progress) -> None:
-        if progress.event in ("answered", "unanswered"):
+        if progress.event in ("answered", "unanswered", "refused"):
             say(f"  {clean(progress.task)}: {progress.event} ({progress.spent})", err=True)
 
     return open_runner(project, model, budget=budget, on_progress=show)

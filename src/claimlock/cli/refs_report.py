@@ -126,4 +126,4 @@ def _summary(references: References, fixed: Sequence[str]) -> Iterator[str]:
     if not references.retractions_checked:
         yield "No service was asked about retractions: offline, name a list with --retractions."
     if not references.project:
-        yield "The records were not stored for `check`, since the file is in no project."
+        yield "The records were not stored for `check` and G2: that needs a claimlock.toml."

@@ -63,7 +63,7 @@ def assess(now: Situation) -> Status:
 
 def _run(criterion: Criterion, now: Situation) -> list[Blocker | Unchecked]:
     return [
-        replace(each, gate=criterion.gates[0]) if isinstance(each, Blocker) else each
+        replace(each, gate=each.gate or criterion.gates[0]) if isinstance(each, Blocker) else each
         for each in criterion.find(now)
     ]
 

@@ -57,7 +57,7 @@ class Blocker:
     quote: str = ""
     section: str = ""  # the id of the section whose G7 it blocks
     awaits: Item | None = None  # approving this clears it
-    gate: str = ""  # whose delegate may accept it; the registry fills it in
+    gate: str = ""  # whose delegate may accept it; by default its criterion's first gate
 
     @property
     def hash(self) -> str:

@@ -45,7 +45,9 @@ def prepare(status: Status, *, anonymous: bool = False, results: bool = True) ->
     """Raises unless every gate is approved as the project now stands."""
     now = status.now
     if gate := status.first_open:
-        raise Refused(f"{gate.id} ({gate.name}) is {gate.state}", help=next_step(status))
+        state = "not yet approved" if gate.state == "ready" else gate.state
+        message = f"nothing was released: {gate.id} ({gate.name}) is {state}"
+        raise Refused(message, help=next_step(status))
     _require_unchanged(now)
     record = release_record(status, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"))
     files: dict[str, bytes] = {}

@@ -1,6 +1,5 @@
 """`claimlock write`"""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,7 +11,6 @@ from claimlock.core.project import find_project, open_project
 
 if TYPE_CHECKING:
     from claimlock.operations.write import Written
-    from claimlock.tasks import Progress
 
 _MODELS = "none, local[:NAME], assistant, or PROVIDER:NAME"
 
@@ -37,21 +35,19 @@ def command(
 
     It stops at each gate: at a terminal it asks the owner, and otherwise it exits 3.
     """
+    from claimlock.cli.asking import runner_for, waiting_for_assistant
     from claimlock.cli.deciding import stop_at
     from claimlock.cli.gate_report import next_line
     from claimlock.gates.model import GATES
     from claimlock.operations.write import write
-    from claimlock.tasks import NONE, Budget, PendingTask, open_runner
+    from claimlock.tasks import NONE, Budget
 
     has_brief = (folder / "brief.md").exists()
     project = (None if has_brief else find_project(folder)) or open_project(folder)
-    runner = open_runner(project, model, budget=Budget(tokens, dollars), on_progress=_show_task)
-    try:
+    runner = runner_for(project, model, Budget(tokens, dollars))
+    with waiting_for_assistant():
         at_gates = None if run_ahead else stop_at
         written = write(project, runner, latex=latex, on_stage=show_stage, at_gates=at_gates)
-    except PendingTask as pending:
-        print(json.dumps(pending.document, indent=1))
-        raise typer.Exit(pending.exit_code) from None
     if runner.answerer is not NONE:
         counts = written.counts
         say(
@@ -98,8 +94,3 @@ def show_written(written: "Written") -> bool:
     pages = count(written.built.pages, "page")
     say(f"Built {clean(shown(written.built.pdf))} ({pages}), marked as an unapproved draft")
     return not faults
-
-
-def _show_task(progress: "Progress") -> None:
-    if progress.event in ("answered", "unanswered", "refused"):
-        say(f"  {clean(progress.task)}: {progress.event} ({progress.spent})", err=True)

@@ -19,6 +19,7 @@ _FIGURES = ("stale-artifact", "missing-figure")
 _COMPARISONS = ("reversed-comparison", "false-superlative", "false-significance", "misplaced-bold")
 _PLACEHOLDERS = ("placeholder",)
 _CITATIONS = ("unknown-citation",)
+MISATTRIBUTIONS = ("misquoted-source", "number-not-in-source")
 _REFERENCES = (
     "miscited-reference",
     "retracted-reference",
@@ -29,36 +30,36 @@ _SORTED = (*_NUMBERS, *_FIGURES, *_COMPARISONS, *_PLACEHOLDERS, *_CITATIONS, *_R
 
 @criterion("G4", "G5", "G7")
 def traced_numbers(now: Situation) -> Iterator[Blocker]:
-    return _blockers(now, _NUMBERS)
+    return blockers_for(now, _NUMBERS)
 
 
 @criterion("G4", "G7")
 def current_figures(now: Situation) -> Iterator[Blocker]:
-    return _blockers(now, _FIGURES)
+    return blockers_for(now, _FIGURES)
 
 
 @criterion("G5", "G7")
 def true_comparisons(now: Situation) -> Iterator[Blocker]:
-    return _blockers(now, _COMPARISONS)
+    return blockers_for(now, _COMPARISONS)
 
 
 @criterion("G7", "G8")
 def no_placeholders(now: Situation) -> Iterator[Blocker]:
-    return _blockers(now, _PLACEHOLDERS)
+    return blockers_for(now, _PLACEHOLDERS)
 
 
 @criterion("G7", "G2")
 def known_citations(now: Situation) -> Iterator[Blocker]:
-    return _blockers(now, () if now.plan else _CITATIONS)
+    return blockers_for(now, () if now.plan else _CITATIONS)
 
 
 @criterion("G7")
 def other_findings(now: Situation) -> Iterator[Blocker]:
     """A rule that no criterion names still blocks its section."""
-    return _blockers(now, {finding.rule for finding in now.findings} - set(_SORTED))
+    return blockers_for(now, {finding.rule for finding in now.findings} - set(_SORTED))
 
 
-def _blockers(now: Situation, rules: Collection[str]) -> Iterator[Blocker]:
+def blockers_for(now: Situation, rules: Collection[str]) -> Iterator[Blocker]:
     verdicts = {verdict.numeral.span: verdict for verdict in now.numbers}
     copies: Counter[str] = Counter()
     for finding in now.findings:
@@ -79,6 +80,7 @@ def _blockers(now: Situation, rules: Collection[str]) -> Iterator[Blocker]:
             span=span,
             quote=quote,
             section=now.sections.of(verdict.where) if verdict else now.sections.at(span),
+            gate="G2" if finding.rule in MISATTRIBUTIONS else "",
         )
         copies[blocker.hash] += 1
         yield replace(blocker, about=(*about, copies[blocker.hash]))

@@ -2,8 +2,13 @@
 
 from collections.abc import Iterator
 
+from claimlock.checks.citing.numbers import check_numbers
+from claimlock.checks.citing.quotations import check_quotations
+from claimlock.checks.citing.sources import pdfs_at_hand
+from claimlock.checks.trace import Trace
 from claimlock.gates.criteria import criterion
 from claimlock.gates.criteria.awaiting import awaiting
+from claimlock.gates.criteria.findings import MISATTRIBUTIONS, blockers_for
 from claimlock.gates.items import source_item
 from claimlock.gates.model import Blocker, Unchecked
 from claimlock.gates.situation import Situation
@@ -38,8 +43,7 @@ def verified_sources(now: Situation) -> Iterator[Blocker]:
                 name=key,
                 quote=source.text,
             )
-    cited = (each for claim in now.claims for each in claim.evidence if not now.plan)
-    if typed := sorted({each.identifier for each in cited if "typed" in each.metadata}):
+    if typed := _typed_citations(now):
         yield Blocker(
             "unverified-source",
             f"citations that are typed as text cannot be verified: {'; '.join(typed[:5])}",
@@ -47,6 +51,11 @@ def verified_sources(now: Situation) -> Iterator[Blocker]:
             tuple(typed),
             name="typed",
         )
+
+
+def _typed_citations(now: Situation) -> list[str]:
+    cited = (each for claim in now.claims for each in claim.evidence if not now.plan)
+    return sorted({each.identifier for each in cited if "typed" in each.metadata})
 
 
 def _is_listed(now: Situation, key: str) -> bool:
@@ -90,5 +99,24 @@ def approved_additions(now: Situation) -> Iterator[Blocker]:
 
 
 @criterion("G2")
-def supporting_passages(now: Situation) -> Iterator[Unchecked]:
-    yield Unchecked("whether each source supports the sentence that cites it")
+def supporting_passages(now: Situation) -> Iterator[Blocker | Unchecked]:
+    """Code can hold only quotations and numbers against a source, and only against all of it."""
+    if now.plan:
+        yield Unchecked("what the text credits to its sources, until it is drafted")
+        return
+    yield from blockers_for(now, MISATTRIBUTIONS)
+    unread, undecided = {*now.outline.cited, *_typed_citations(now)}, 0
+    for paper in now.papers:
+        if text_of := pdfs_at_hand(paper):
+            unread -= {each.name for each in paper.citations if text_of(each.name).pages}
+            own = [each for each in now.numbers if each.numeral.span.source in paper.sources]
+            credited = (*check_quotations(paper, text_of), *check_numbers(Trace(own), text_of))
+            undecided += sum(each.status == "not_checked" for each in credited)
+    if unread:
+        yield Unchecked(
+            f"what is credited to the sources with no full text in sources/ ({len(unread)})"
+        )
+    if undecided:
+        yield Unchecked(
+            f"the quotations and numbers that `claimlock support` leaves open ({undecided})"
+        )

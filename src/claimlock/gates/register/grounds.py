@@ -1,5 +1,6 @@
 """Finds what a claim rests on beyond its own sentence: a note, its paragraph, a result."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,10 @@ from claimlock.gates.register.notes import Notes, content_words, names_in
 _MEASURED = ("computational_artifact", "log", "table", "figure")
 _RESTATED = 0.6  # of a sentence's words, found in one result
 _SUMMARISED = 0.4  # or in one paragraph of results
+_P_VALUE = re.compile(r"(?i)\bp(?:-values?)?\b")
+_GIVEN_AS_P = re.compile(r"(?i)\bp\s*[=<>≤≥]\s*$")
+# All that the check itself confirms of a paper's tests. It judges "significant" at this level.
+_OF_TESTS = "p-values taken come read recorded reported tests result files significance level 0.05"
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +26,7 @@ class _Result:
 class Grounds:
     def __init__(self, claims: Sequence[Said], notes: Notes) -> None:
         self._notes = notes
+        self._tests = _recorded_tests(claims)
         paragraphs = {id(said.beside): said.beside for said in claims}.values()
         self._sentences = [_result([said]) for said in claims if _measured([said])]
         self._paragraphs = [_result(each) for each in paragraphs if _measured(each)]
@@ -37,6 +43,8 @@ class Grounds:
             found += self._behind_finding(said)
         elif not (found and finding) or any(n.status == "unsupported" for n in said.numbers):
             found += self._notes.behind(said.plain, code=not finding)
+        if not found and said.type == "method" and _says_where_tests_are(said.plain):
+            found += self._tests
         return tuple({repr(each): each for each in found}.values())
 
     def _behind_finding(self, said: Said) -> list[Support]:
@@ -53,6 +61,19 @@ class Grounds:
             if found and (unread or names_in(said.plain) <= self._named):
                 return found
         return []
+
+
+def _says_where_tests_are(plain: str) -> bool:
+    return bool(_P_VALUE.search(plain)) and content_words(plain) <= content_words(_OF_TESTS)
+
+
+def _recorded_tests(claims: Sequence[Said]) -> list[Support]:
+    """The files that the paper's p-values come from; none, unless every one was traced."""
+    given = [n for said in claims for n in said.numbers if _GIVEN_AS_P.search(n.numeral.before)]
+    if any(each.status != "traced" for each in given):
+        return []
+    files = (place.file for each in given for c in each.candidates[:1] for place in c.places)
+    return _borrowed((Support("computational_artifact", file) for file in files), "the p-values")
 
 
 def _measured(sentences: Sequence[Said]) -> list[Support]:

@@ -50,6 +50,7 @@ _LIMITATION = re.compile(
 )
 _DONE = re.compile(
     rf"(?i){_WE}(?:\w+ed|ran|run|use|train|measure|compare|fit|test|evaluate|built|build|took|gave"
+    r"|grew|kept|held|fed|bred|sent|made|cut|froze|spun|paid|taught|bought|caught|wrote"
     r"|split|drew|set|chose|choose|compute|apply|repeat|sample|select|define|model|calculate)\b"
 )
 _SETS_UP = re.compile(
@@ -63,7 +64,7 @@ _OURS_DOES = re.compile(
 )
 _WAS_DONE = re.compile(
     r"\b(?:(was|were)|is|are) (?:\w+ly |then |also )?(?:\w+ed|run|grown|set|built|chosen|drawn"
-    r"|split)\b"
+    r"|split|kept|held|fed|bred|sown|frozen|spun|cut|taken|sent|caught)\b"
 )
 _FOUND = re.compile(
     rf"(?i)(?<!that )(?<!which ){_WE}(?:f(?:i|ou)nd|observed?|show(?:ed)?|see|saw|demonstrated?)\b"
