@@ -184,3 +184,10 @@ def test_bold_belongs_on_the_best_cell(check):
     ]
     assert check(table(rows), {}).rules.count("misplaced-bold") == 1
     assert "misplaced-bold" not in check(table(rows, "Bold marks our default."), {}).rules
+
+
+def test_an_included_table_is_no_evidence_for_itself(check):
+    fragment = "\\begin{tabular}{lrr}\nModel & Reward & Steps \\\\\nA & 412.63 & 88.21 \\\\\n"
+    files = {"t.tex": fragment + "B & 455.18 & 71.94 \\\\\n\\end{tabular}\n"}
+    assert statuses(check("\\input{results/t}", files)) == {"unsupported"}
+    assert statuses(check("B reaches a reward of 455.18.", files)) == {"traced"}

@@ -5,7 +5,8 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from claimlock.checks.tracer.cells import Entry, Group, ask, read_entries
+from claimlock.checks.tracer.agreement import agreements, members_of
+from claimlock.checks.tracer.cells import Entry, ask, read_entries
 from claimlock.checks.tracer.facts import Facts
 from claimlock.checks.tracer.judge import Outcome, judge
 from claimlock.checks.tracer.labels import Stat
@@ -44,7 +45,7 @@ def trace_table(table: PaperTable, names: Names) -> list[Entry]:
     by_reading: dict[Reading | None, Entry] = {entry.reading: entry for entry in asked}
     for _ in range(_ROUNDS):
         scales = _column_scales(asked)
-        for entry, votes in zip(asked, _supports(asked), strict=True):
+        for entry, votes in zip(asked, agreements(asked), strict=True):
             support, stats = split(votes)
             if (
                 len(entry.reading.cues & {Stat.MEAN, Stat.MEDIAN}) == 1
@@ -60,7 +61,7 @@ def trace_table(table: PaperTable, names: Names) -> list[Entry]:
                 scale = scales.get((entry.column, entry.part, entry.reading.unit))
                 _judge(entry, facts, support=support, stat_support=stats, scale=scale, heads=heads)
     _withdraw_doubtful(asked, names)
-    for group, line in _members(asked).items():
+    for group, line in members_of(asked).items():
         if group[0] == "column":
             _eliminate(line, facts)
     relate(asked, facts)
@@ -87,18 +88,10 @@ def _column_scales(entries: list[Entry]) -> dict[tuple[int, int, Unit | None], f
     }
 
 
-def _members(entries: list[Entry]) -> dict[Group, list[Entry]]:
-    members: dict[Group, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        for group in entry.groups:
-            members[group].append(entry)
-    return members
-
-
 def _find_series(entries: list[Entry], facts: Facts) -> dict[Entry, tuple[int, ...]]:
     """Where words fail, values alone may show that a row or column lists one series of facts."""
     found: dict[Entry, tuple[int, ...]] = {}
-    lines = [line for group, line in _members(entries).items() if group[0] in ("column", "row")]
+    lines = [line for group, line in members_of(entries).items() if group[0] in ("column", "row")]
     for line in sorted(lines, key=len, reverse=True):
         if len(line) < 3 or sum(entry.outcome.status == "traced" for entry in line) > 0.7 * len(
             line
@@ -129,65 +122,6 @@ def _find_series(entries: list[Entry], facts: Facts) -> dict[Entry, tuple[int, .
         if best[1]:
             found |= {entry: best[1] for entry in line if entry not in found}
     return found
-
-
-def _supports(entries: list[Entry]) -> list[Votes]:
-    """For each cell, the labels on which the other cells of any of its groups agree."""
-    members = _members(entries)
-    heard = {
-        group: [entry for entry in cells if _weight(entry)] for group, cells in members.items()
-    }
-    totals = {group: tally((_weight(e), e.votes) for e in cells) for group, cells in heard.items()}
-
-    def agreed(group: Group, without: Entry | None = None) -> Votes:
-        total, votes = totals[group]
-        own, mine = (_weight(without), without.votes) if without else (0.0, {})
-        rest = total - own
-        shares = ((n, (v - own * mine.get(n, 0.0)) / rest) for n, v in votes.items() if rest > 0.3)
-        return {name: share * rest / (rest + 0.2) for name, share in shares if share > 0.6}
-
-    whole = agreed(("table",)) if entries else {}
-    supports = []
-    for entry in entries:
-        support: Votes = {}
-        own_groups = entry.groups
-        for group in own_groups:
-            votes = agreed(group, entry)
-            mates = [mate for mate in heard[group] if mate is not entry]
-            if mates and group[0] != "cell":
-                # Mates that all lie in another row, column or block pass on none of its labels.
-                theirs = [g for g in mates[0].groups if g not in own_groups and g[0] != "cell"]
-                for foreign in theirs:
-                    inside = set(heard[foreign])
-                    if sum(mate in inside for mate in mates) > 0.6 * len(mates):
-                        beyond = inside.difference(members[group])
-                        explained = (
-                            tally((1 / len(beyond), e.votes) for e in beyond)[1]
-                            if beyond
-                            else votes
-                        )
-                        votes = {
-                            n: s
-                            for n, s in votes.items()
-                            if explained.get(n, 0) < 0.6
-                            or (whole.get(n, 0) > 0.85 and len(heard["table",]) > len(inside) + 1)
-                        }
-            for name, share in votes.items():
-                if (
-                    name > 0
-                    or group[0] == "column"
-                    or (group[0] == "row" and len(members["cell", entry.row, entry.column]) == 1)
-                ):
-                    support[name] = max(
-                        support.get(name, 0.0),
-                        share * (0.7 if group[0] == "table" and share < 0.9 else 1),
-                    )
-        supports.append(support)
-    return supports
-
-
-def _weight(entry: Entry) -> float:
-    return entry.outcome.confidence if entry.outcome.confidence > 0.15 else 0.0
 
 
 def _listed_series(line: list[Entry], facts: Facts) -> tuple[int, list[Option]] | None:

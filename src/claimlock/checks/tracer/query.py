@@ -224,9 +224,7 @@ def _stat_odds(query: Query, as_operand: bool) -> Floats:
     for cue in cues:
         odds[cue] = 1.5
     for voted, strength in query.stat_support.items():
-        if (
-            not cues and (reading.role == "value" or query.in_table) and reading.head is None
-        ) or query.in_table:
+        if query.in_table or (not cues and reading.role == "value" and reading.head is None):
             odds[voted] = max(odds[voted], 0.1 * strength) * (1 + 10 * strength**2)
     if reading.numeral.step < 1 and reading.magnitude == 1 and not as_operand:
         odds[Stat.COUNT] *= _RARE

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import permutations
+from itertools import chain, islice, permutations
 
 from claimlock.checks.tracer.cells import Entry
 from claimlock.checks.tracer.facts import Facts
@@ -12,6 +12,8 @@ from claimlock.checks.tracer.query import Option
 
 Line = dict[int, Option]  # what the evidence gives for each place along a row or column
 _MAX_LINES = 14
+_MAX_SUMMED = 120
+_SAMPLE = 8
 _SURPRISE = 11.0  # log odds against a fit by chance
 
 _PAIRS: tuple[tuple[str, Callable[[float, float], float]], ...] = (
@@ -31,18 +33,32 @@ def relate(entries: list[Entry], facts: Facts) -> None:
             index, place = (entry.column, entry.row) if by_column else (entry.row, entry.column)
             lines[index, entry.part][place] = entry
         known = {key: _known(line) for key, line in lines.items()}
-        for key, line in lines.items():
-            if sum(entry.outcome.status == "traced" for entry in line.values()) > 0.6 * len(line):
-                continue
-            others = [
-                other for at, other in known.items() if at != key and len(other) >= 0.5 * len(line)
-            ]
-            nearest = sorted(others, key=len, reverse=True)[:_MAX_LINES]
-            scored = ((_surprise(line, worked), worked) for worked in _formulas(nearest, facts))
-            surprise, worked = max(scored, key=lambda pair: pair[0], default=(0.0, {}))
-            if surprise >= _SURPRISE:
-                _adopt(line, worked)
-                known[key] = _known(line)
+        open_keys = [
+            key
+            for key, line in lines.items()
+            if sum(entry.outcome.status == "traced" for entry in line.values()) <= 0.6 * len(line)
+        ]
+        # Worked-out lines stand last, and a table has few of them.
+        for key in open_keys[-_MAX_LINES:]:
+            others = [o for at, o in known.items() if at != key and len(o) >= 0.5 * len(lines[key])]
+            if worked := _best_formula(lines[key], sorted(others, key=len, reverse=True), facts):
+                _adopt(lines[key], worked)
+                known[key] = _known(lines[key])
+
+
+def _best_formula(line: dict[int, Entry], others: list[Line], facts: Facts) -> Line:
+    """Pairs of lines are many, so they are tried on a few places before the best is worked out."""
+    sample = dict(islice(line.items(), _SAMPLE))
+    pairs = []
+    for left, right in permutations(others[:_MAX_LINES], 2):
+        short = {place: left[place] for place in sample if place in left}
+        scores = (_surprise(sample, worked) for worked in _scaled(_pairs(short, right)))
+        pairs.append((max(scores), left, right))
+    _, left, right = max(pairs, key=lambda pair: pair[0], default=(0.0, {}, {}))
+    formulas = _scaled(chain(_pairs(left, right), _against_the_whole(others[:_MAX_LINES], facts)))
+    scored = ((_surprise(line, worked), worked) for worked in formulas)
+    surprise, worked = max(scored, key=lambda pair: pair[0])
+    return worked if surprise >= _SURPRISE else {}
 
 
 def _known(line: dict[int, Entry]) -> Line:
@@ -81,22 +97,22 @@ def _pooled(function: str, operands: list[Option]) -> Option:
     return _combine(formula, total / len(operands) if function == "mean" else total, *operands)
 
 
-def _formulas(lines: list[Line], facts: Facts) -> Iterator[Line]:
-    for worked in _unscaled(lines, facts):
+def _scaled(formulas: Iterator[Line]) -> Iterator[Line]:
+    for worked in formulas:
         yield worked
         yield {p: o._replace(value=o.value * 100, scale=100.0) for p, o in worked.items()}
 
 
-def _unscaled(lines: list[Line], facts: Facts) -> Iterator[Line]:
-    for left, right in permutations(lines, 2):
-        yield from _pairs(left, right)
+def _against_the_whole(lines: list[Line], facts: Facts) -> Iterator[Line]:
+    """The mean or sum of all lines; each line against its first, last, extreme or total."""
     places = set.intersection(*map(set, lines)) if len(lines) > 1 else set()
     for function in ("mean", "sum"):
         yield {place: _pooled(function, [line[place] for line in lines]) for place in places}
     for line in lines:
         values = list(line.values())
         bases = [values[0], values[-1], max(values, key=lambda option: option.value)]
-        bases += [min(values, key=lambda option: option.value), _pooled("sum", values)]
+        bases += [min(values, key=lambda option: option.value)]
+        bases += [_pooled("sum", values)] if len(values) <= _MAX_SUMMED else []
         for base in bases:
             yield from _pairs(line, dict.fromkeys(line, base))
             yield from _pairs(dict.fromkeys(line, base), line)
@@ -109,7 +125,11 @@ def _shares_of_all(line: Line, facts: Facts) -> Iterator[Line]:
     for slot in range(len(facts.block(first).slots)):
         series = facts.siblings(first, slot).tolist()
         inside = {p: o.facts[0] for p, o in line.items() if o.is_direct and o.facts[0] in series}
-        if len(inside) > 1 and len(series) <= 300 and (total := float(facts.values[series].sum())):
+        if (
+            len(inside) > 1
+            and len(series) <= _MAX_SUMMED
+            and (total := float(facts.values[series].sum()))
+        ):
             whole = _pooled("sum", [Option(float(facts.values[f]), 1.0, (f,)) for f in series])
             yield {
                 place: _combine(

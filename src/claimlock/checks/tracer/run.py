@@ -1,6 +1,7 @@
 """Traces a whole paper: its tables first, since they teach the names that its prose uses."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from types import MappingProxyType
 
 from claimlock.checks.trace import Trace, Verdict
@@ -27,7 +28,7 @@ def trace_paper(
 ) -> Trace:
     """`aliases` gives, for a name in the paper, the label that it has in the evidence."""
     memo = memo or Memo()
-    facts, vocabulary = gather_facts(evidence, memo), _vocabulary(paper)
+    facts, vocabulary = gather_facts(_apart_from(paper, evidence), memo), _vocabulary(paper)
     names = Names(facts, vocabulary)
     for alias, label in aliases.items():
         for name, known in enumerate(facts.labels):
@@ -52,6 +53,20 @@ def trace_paper(
     statements = [found for passage in paper.passages for found in find_statements(passage, names)]
     statements += filter(None, (backwards(item, verdicts[item]) for item in items))
     return Trace(once_each(list(verdicts.values()), paper), statements, bool(len(facts)))
+
+
+def _apart_from(paper: Paper, evidence: Evidence) -> Evidence:
+    """A LaTeX table that the paper includes from among its results cannot vouch for itself."""
+    own = {source.path.resolve() for source in paper.sources}
+    files = {
+        f for f in evidence.hashes if f.endswith(".tex") and (evidence.root / f).resolve() in own
+    }
+    return replace(
+        evidence,
+        tables=[table for table in evidence.tables if table.file not in files],
+        leaves=[leaf for leaf in evidence.leaves if leaf.file not in files],
+        hashes={file: digest for file, digest in evidence.hashes.items() if file not in files},
+    )
 
 
 def _vocabulary(paper: Paper) -> set[str]:
