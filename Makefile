@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test lint local constraints
+.PHONY: demo test lint extras constraints
 
 demo: .venv/.installed
 	$(BIN)/claimlock demo demo
@@ -17,13 +17,13 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Adds the built-in model's engine.
-local: .venv/.installed-local
+# Adds the built-in model's engine and the embeddings.
+extras: .venv/.installed-local .venv/.installed-embeddings
 
 # Pins the newest versions that pyproject.toml allows, resolved apart from .venv.
 constraints:
 	$(PYTHON) -m venv --clear .tools/pins
-	.tools/pins/bin/python -m pip install --quiet --editable '.[dev,local]'
+	.tools/pins/bin/python -m pip install --quiet --editable '.[dev,embeddings,local]'
 	.tools/pins/bin/python -m pip list --format freeze --exclude claimlock --exclude pip \
 		--exclude setuptools > .tools/pins/constraints.txt
 	mv .tools/pins/constraints.txt constraints.txt

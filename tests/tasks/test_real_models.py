@@ -42,7 +42,7 @@ TASK = Task(
 @pytest.fixture(scope="module")
 def weights(missing):
     if not find_spec("mistralrs"):
-        missing("the `local` extra is not installed: run `make local`")
+        missing("the `local` extra is not installed: run `make extras`")
     try:
         return model_folder(SMALL)
     except ModelError as error:

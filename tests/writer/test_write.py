@@ -218,7 +218,7 @@ def test_real_results_give_a_paper_that_checks(make_project, shared_data, result
 def test_a_real_small_model_cannot_spoil_the_paper(make_project):
     missing = pytest.fail if os.environ.get("CLAIMLOCK_TEST_ALL") else pytest.skip
     if not find_spec("mistralrs"):
-        missing("the `local` extra is not installed: run `make local`")
+        missing("the `local` extra is not installed: run `make extras`")
     try:
         model_folder(SMALL)
     except ModelError as error:
