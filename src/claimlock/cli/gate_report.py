@@ -8,7 +8,7 @@ from typing import Any
 from claimlock.cli.terminal import clean, count, paint, place
 from claimlock.core.files import shown
 from claimlock.gates.assessment import Status
-from claimlock.gates.authority import VERBS, Counted
+from claimlock.gates.authority import VERBS, Counted, particulars
 from claimlock.gates.items import ORDER
 from claimlock.gates.model import Blocker, Gate
 from claimlock.gates.next_step import next_step, risk_name
@@ -171,13 +171,4 @@ def _blocker_json(blocker: Blocker) -> dict[str, Any]:
 
 
 def decision_json(counted: Counted) -> dict[str, str]:
-    made = counted.decision
-    return {
-        "action": made.action,
-        "by": made.by,
-        "reason": made.reason,
-        "method": counted.method,
-        "how": counted.how,
-        "time": counted.entry.time,
-        "entry": counted.entry.id,
-    }
+    return {"action": counted.decision.action, **particulars(counted)}

@@ -168,3 +168,16 @@ def _decision(
     if not entry.signature and now and now.signatures_required:
         return Void(entry, "it is unsigned, and signatures are now required", forged=False)
     return Counted(entry, decision, person.owner, person.key if entry.signature else "")
+
+
+def particulars(counted: Counted) -> dict[str, str]:
+    """Who decided, why, how and when, as `status` and the release give it."""
+    made = counted.decision
+    return {
+        "by": made.by,
+        "reason": made.reason,
+        "method": counted.method,
+        "how": counted.how,
+        "time": counted.entry.time,
+        "entry": counted.entry.id,
+    }

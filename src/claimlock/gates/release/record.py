@@ -3,8 +3,9 @@
 from typing import Any
 
 from claimlock.gates.assessment import Status
-from claimlock.gates.authority import VERBS, Counted
+from claimlock.gates.authority import VERBS, Counted, particulars
 from claimlock.gates.register import Claim
+from claimlock.gates.register.export import claim_json
 from claimlock.gates.release.ai_use import model_use
 from claimlock.gates.release.bundle import FORMAT
 
@@ -48,16 +49,7 @@ def release_record(status: Status, time: str) -> Json:
 
 
 def _decision(counted: Counted) -> Json:
-    made = counted.decision
-    return {
-        "decision": VERBS[made.action],
-        "by": made.by,
-        "reason": made.reason,
-        "method": counted.method,
-        "how": counted.how,
-        "time": counted.entry.time,
-        "entry": counted.entry.id,
-    }
+    return {"decision": VERBS[counted.decision.action], **particulars(counted)}
 
 
 def _claim(claim: Claim, status: Status) -> Json:
@@ -78,9 +70,6 @@ def _claim(claim: Claim, status: Status) -> Json:
         "type": claim.type,
         "taxonomy": claim.taxonomy,
         "risk": claim.risk,
-        "evidence": [
-            {"type": each.type, "identifier": each.identifier, "metadata": dict(each.metadata)}
-            for each in claim.evidence
-        ],
+        "evidence": claim_json(claim)["evidence"],
         "approval": last.entry.id if last else "",
     }
