@@ -207,3 +207,21 @@ def test_the_numbers_of_one_test_come_from_one_row(check):
     }
     assert check("Recall differed, t(101) = 4.86, d = 0.96.", files).summary.count("traced") == 3
     assert check("Recall differed, t(101) = 4.17, d = 0.96.", files).summary.count("traced") < 3
+
+
+def test_naming_a_rival_by_its_authors_does_not_exempt_a_result(check):
+    text = "This lifts F1 over the method of Okafor et al. (2018) to 0.871."
+    assert check(text).status("0.871") != "exempt"
+
+
+def test_a_method_called_by_part_of_its_name_is_another_method(check):
+    files = {"r.csv": "model,f1\nGRU,80.16\nGRU-capsule,77.97\nCNN,71.35\n"}
+    assert check("The GRU model has an F1 of 77.97.", files).summary == "77.97 mismatch 80.16"
+
+
+def test_one_row_cannot_vouch_for_a_mean(check):
+    files = {
+        "t.csv": "feed,yield\nurea,4.5\nurea,4.9\nurea,4.7\ncompost,5.3\ncompost,5.6\ncompost,5.3\n"
+    }
+    found = check("Mean yield was 5.40 with compost and 4.90 with urea.", files)
+    assert found.summary == "5.40 traced, 4.90 mismatch 4.70"

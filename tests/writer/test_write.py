@@ -241,3 +241,9 @@ def test_a_draft_that_drops_a_hedge_or_a_scope_is_replaced(make_project, lost):
     written = write(project, Runner(project, spoiling(lambda sentence: sentence.replace(lost, ""))))
     assert said in prose(written)
     assert said.replace(lost, "") not in prose(written)
+
+
+def test_a_source_on_another_subject_is_not_cited(make_project):
+    text = prose(write(make_project()))
+    assert "@okafor" in text
+    assert "@lind" not in text

@@ -130,6 +130,8 @@ def _related(materials: Materials, audit: Audit) -> list[list[Sentence]]:
         )
     topics = terms(brief.said())
     rest = [entry for key, entry in entries.items() if key not in cited]
+    # There is no quota: a source that shares no word with the brief is not called related.
+    rest = [entry for entry in rest if terms(f"{entry.title} {entry.abstract}") & topics]
     rest = sorted(rest, key=lambda entry: -len(terms(entry.title) & topics))[:MAX_SOURCES]
     works: list[list[Part]] = [
         [
@@ -146,9 +148,7 @@ def _related(materials: Materials, audit: Audit) -> list[list[Sentence]]:
     for turn, at in enumerate(range(0, len(works), 3)):
         said.append(sentence(leads[(turn + bool(cited)) % 3], *in_series(works[at : at + 3])))
     return [
-        said
-        if said or entries
-        else [(Gap("sources for the related work; add them to sources.bib"),)]
+        said if said or cited else [(Gap("sources for the related work; add them to sources.bib"),)]
     ]
 
 

@@ -178,7 +178,7 @@ def likely_no_result(reading: Reading, passage: Passage) -> str:
     if (
         _SETTING.search(before[-35:] + " " + numeral.after[:14])
         and not result
-        and numeral.digits <= 3
+        and numeral.digits <= (3 if numeral.step >= 1 else 2)
     ):
         return "setting"
     in_results = bool(_RESULTS.search(section)) and not _METHODS.search(passage.section[-1])
@@ -224,12 +224,14 @@ def is_cited(passage: Passage) -> bool:
         return False
     if sourced:
         return (
-            bool(attributed)
+            bool(attributed and attributed[0] != "et al.")
             or not _RESULTS.search(section)
             or bool(re.search(r"(?i)discussion", section))
         )
     return bool(attributed) and (
-        passage.kind == "footnote" or bool(_BACKGROUND.search(section)) or "et al" in plain
+        passage.kind == "footnote"
+        or bool(_BACKGROUND.search(section))
+        or ("et al" in plain and not _RESULTS.search(section))
     )
 
 

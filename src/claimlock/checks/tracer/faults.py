@@ -120,6 +120,8 @@ def _is_excused(facts: Facts, query: Query, best: Option) -> bool:
         return True  # the sentence already gives that value, so this is another
     if reading.moved_from is not None and reading.moved_from.agrees(best.value):
         return True
+    if numeral.cuts_off(best.value) and numeral.value >= 10:
+        return True
     worked_out = facts.over[best.facts[0]] or not best.is_direct
     if abs(best.value - numeral.value) < numeral.step * (1.0 if worked_out else 0.55):
         return True  # rounded twice

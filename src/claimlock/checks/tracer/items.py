@@ -145,7 +145,8 @@ def _query(item: Item, said: Said, nearby: Votes, names: Names) -> Query:
         reading.derived = reading.counts = reading.contrast = False
         return query
     query.namings, query.foreign = said.namings, said.foreign
-    doubts = (said.qualified, reading.contrast, is_cited(item.passage), is_year(reading))
+    modifies = bool(re.match(r"-[a-z]", reading.numeral.after)) and not reading.derived  # "4-gram"
+    doubts = (modifies, said.qualified, reading.contrast, is_cited(item.passage), is_year(reading))
     query.cautious = any(doubts) or bool(item.excuse and not macro)
     timed = reading.derived and re.search(r"faster|slower|speed", item.passage.text.plain)
     dimension = "s" if timed else reading.unit.dimension if reading.unit else ""

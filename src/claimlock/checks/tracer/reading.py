@@ -236,7 +236,7 @@ def _find_compounds(readings: list[Reading]) -> None:
         elif (
             previous.role == "value"
             and _RANGE.fullmatch(gap)
-            and not re.search(r"(?i)\bfrom $", previous.numeral.before)
+            and not _FROM.search(previous.numeral.before)
         ):
             previous.role, reading.role = "low", "high"
             previous.unit = previous.unit or reading.unit
@@ -283,7 +283,7 @@ def _find_lists(heads: list[Reading]) -> None:
             left.peers = left.peers or [left]
             left.peers.append(right)
             right.peers = left.peers
-        elif gap == " to " and re.search(r"(?i)\bfrom $", left.numeral.before):
+        elif re.fullmatch(rf"{_UNIT} to (?:about )?", gap) and _FROM.search(left.numeral.before):
             left.unit, right.moved_from = left.unit or right.unit, left.numeral
     for reading in heads:
         bare = re.match(

@@ -54,7 +54,8 @@ _NEGATED = re.compile(
 _NARROWED = re.compile(
     r"(?i)\b(?:among|second|third|next|one of|except|apart|after|other than|non-|of "
     r"(?:the|these|any) (?!all)|its|their"
-    r"|tied?|joint\w*|nearly|almost|at (?:most|least)|within|remaining)"
+    r"|tied?|joint\w*|nearly|almost|at (?:most|least)|within|remaining|reported|previous"
+    r"|published|existing)"
 )
 _UNIVERSAL = re.compile(r"(?i)\b(?:all|every|each|both|consistently|always|uniformly)\b")
 _SIGNIFICANT = re.compile(r"(?i)\b(?:in|non-?)?significant(?:ly)?\b(?! (?:digit|figure))")

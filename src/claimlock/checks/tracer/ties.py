@@ -36,7 +36,11 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
             continue
         for rival, said in plain.items():
             ahead = said > mine + 0.22 and rival not in own and facts.are_rivals(name, rival)
-            if ahead and not any(_share_words(query, rival, n) for n in own):
+            # A measure is often called by a part of its name. A method called so is another method.
+            loose = (
+                n for n in own if n in facts.measures or n != name or query.said.get(n, 0) > 0.7
+            )
+            if ahead and not any(_share_words(query, rival, n) for n in loose):
                 return True
     return False
 
@@ -76,6 +80,13 @@ def is_outranked(facts: Facts, query: Query, option: Option, top: Option) -> boo
 
     if facts.shape[fact] == facts.shape[other] or facts.family(fact) != facts.family(other):
         return False
+    if (
+        facts.over[other]
+        and not facts.over[fact]
+        and facts.stat[other] in query.reading.cues
+        and wanted <= own
+    ):
+        return True  # one of the rows whose summary the text asks for
     words = {w for name in facts.names[fact].tolist() for w in read_label(facts.labels[name])[1]}
     lost = [
         n
