@@ -1,0 +1,1 @@
+"""The reviewer. Code drives its steps, and checks each statement against the paper."""
