@@ -1,0 +1,109 @@
+"""The files that a job declares: checked before it starts, and collected when it ends."""
+
+import os
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from claimlock.core.errors import InputError
+from claimlock.core.project import LOCK, SETTINGS, STATE
+from claimlock.experiments.hashes import is_under, list_files, name_in, stamp
+from claimlock.experiments.job import Job
+from claimlock.experiments.named import SOURCES, named_files
+
+_RESERVED = (STATE, LOCK, SETTINGS, ".git")
+
+
+def prepare(root: Path, job: Job) -> Job:
+    """The job filled in, with each path spelled in one way."""
+    job = job.filled()
+    if not job.command or not job.outputs:
+        raise InputError(
+            "a run needs a command and an output",
+            help="as in `claimlock run --output results/fit.csv -- python fit.py`",
+        )
+    if job.timeout is not None and not job.timeout > 0:
+        raise InputError("the time limit must be above 0", help="give it in seconds")
+    outputs, code, inputs, (folder,) = (
+        tuple(dict.fromkeys(name_in(root, Path(name)) for name in names))
+        for names in (job.outputs, job.code, job.inputs, [job.folder])
+    )
+    for name in (*outputs, folder):
+        if Path(name).is_absolute():
+            raise InputError(
+                "a run starts and writes inside its project, and this lies outside",
+                file=Path(name),
+                help="start from a folder that holds both the code and the results",
+            )
+    for name in outputs:
+        if name == "." or is_under(name.lower(), _RESERVED):
+            raise InputError(
+                "this cannot be a run's output",
+                file=root / name,
+                help="name the result files, or a folder that holds only results",
+            )
+    for name in (*code, *inputs, folder):
+        if not (root / name).exists():
+            raise InputError(
+                "there is no such file or folder", file=root / name, help="check the path"
+            )
+    config = {name: str(value) for name, value in job.config.items()}
+    return replace(job, outputs=outputs, code=code, inputs=inputs, folder=folder, config=config)
+
+
+def declared_files(root: Path, names: tuple[str, ...], job: Job) -> list[str]:
+    """The files at `names`. In a folder that also takes the outputs, those do not count."""
+    return [
+        file
+        for file in list_files(root, names)
+        if file not in job.outputs and (file in names or not is_under(file, job.outputs))
+    ]
+
+
+def sources(root: Path, job: Job) -> tuple[list[str], list[str]]:
+    """The files of a prepared job's code, and those of its inputs."""
+    inputs = declared_files(root, job.inputs, job)
+    named = {
+        name
+        for name in named_files(root, job)
+        if not is_under(name, (*job.outputs, *_RESERVED))
+        or (name not in job.outputs and (name in job.command or Path(name).suffix in SOURCES))
+    }
+    return sorted({*named, *declared_files(root, job.code, job)} - set(inputs)), inputs
+
+
+class Outputs:
+    """A job's outputs below `top`, which is the project or the sandbox's scratch folder."""
+
+    def __init__(self, top: Path, job: Job) -> None:
+        self.top, self._job = top, job
+        self._confined = not top.exists()
+        self.before = {name: stamp(top / name) for name in list_files(top, job.outputs)}
+
+    def make_folders(self) -> None:
+        (self.top / self._job.folder).mkdir(parents=True, exist_ok=True)
+        for path in (self.top / name for name in self._job.outputs):
+            path.parent.mkdir(parents=True, exist_ok=True)
+
+    def written(self) -> list[str]:
+        names = list_files(self.top, self._job.outputs)
+        if self._confined:  # a link would lead to files that the sandbox hid
+            real = self.top.resolve()
+            names = [name for name in names if (real / name).resolve() == real / name]
+        return [name for name in names if stamp(self.top / name) != self.before.get(name)]
+
+    def missing(self, written: list[str]) -> list[str]:
+        filled = [name for name in written if (self.top / name).stat().st_size]
+        return [
+            output
+            for output in self._job.outputs
+            if not any(is_under(name, [output]) for name in filled)
+        ]
+
+    def deliver(self, written: list[str], root: Path) -> None:
+        for name in written:
+            target = root / name
+            target.parent.mkdir(parents=True, exist_ok=True)
+            draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+            shutil.copyfile(self.top / name, draft)
+            draft.replace(target)

@@ -1,0 +1,118 @@
+"""Keeps secrets out of records and logs. Each gives way to `[secret:NAME]`."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+from claimlock.experiments.job import Job
+
+MARK = re.compile(r"\[secret:(\w+)\]")
+SHORTEST = 4
+
+# The last word decides: API_KEY and hf-token are secret, max_tokens and TOKEN_FILE are not.
+_NAME = (
+    r"(?:(?<![a-z])(?:pass|auth|pat|dsn|cookie)|passw(?:or)?d|passphrase|secret|credentials?"
+    r"|authorization|(?<![be]os.)(?<!pad.)(?<!unk.)(?<!per.)token"
+    r"|(?:api|access|secret|private|auth|licen[cs]e|client|app|account|signing).?key)"
+)
+_SECRET_NAME = re.compile(rf"{_NAME}$", re.IGNORECASE)
+_SECRET_VARIABLE = re.compile(rf"(?:{_NAME}|(?<![a-z])key|_pwd?)(?:_|\d*$)", re.IGNORECASE)
+_RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])(?=.*[A-Za-z\d]{16})[\w+=-][\w+=.-]{19,}")
+_SHAPES = re.compile(
+    r"(?:\b(?:Bearer|Basic) +)(?P<header>(?=[A-Za-z]*[\d_.=-]|\w{20})[\w.~+/=-]{8,})"
+    r"|://[^\s/:@]*:(?P<url>[^\s/]+)@"
+    r"|\b(?P<key>(?:sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza)[\w-]{16,}"
+    r"|hf_[A-Za-z\d]{20,}|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)"
+    rf"|(?i:{_NAME}[\"']?[ \t]*[=:][ \t]*[\"']?|--[\w-]{{0,30}}{_NAME} +[\"']?)"
+    r"(?!Bearer |Basic |\[secret:|\$|None\b|null\b|-?\d*\.\d+\b)(?P<value>[^\s\"',;&]{6,})"
+)
+_KEY_EDGE = re.compile(r"-----(BEGIN|END) [A-Z ]*PRIVATE KEY")
+
+
+class Redactor:
+    """It knows the secrets of one job: in its environment, its arguments and a `.env` file."""
+
+    def __init__(self, root: Path, job: Job) -> None:
+        pairs = [*os.environ.items(), *job.variables.items(), *_dotenv(root / job.folder)]
+        found = [
+            (name, value)
+            for name, value in (*pairs, *_dotenv(root))
+            if (_SECRET_VARIABLE.search(name) and not _is_setting(value))
+            or _RANDOM.fullmatch(value)
+        ]
+        words = [*pairwise(job.command), *(word.partition("=")[::2] for word in job.command)]
+        given = [
+            (name, value)
+            for name, value in (
+                *(pair for pair in words if pair[0][:1] == "-"),
+                *job.config.items(),
+            )
+            if _SECRET_NAME.search(name) and not str(value).startswith("-")
+        ]
+        self._names: dict[str, str] = {}
+        for name, value in (*found, *given):
+            for line in str(value).splitlines():
+                if len(line.strip()) >= SHORTEST:
+                    label = re.sub(r"\W", "_", name.lstrip("-")).upper()
+                    self._names.setdefault(line.strip(), label)
+        for word in (*job.command, *(value for _, value in pairs)):
+            for match in _SHAPES.finditer(word):
+                if (word in job.command or match["url"]) and len(_secret(match)) >= SHORTEST:
+                    self._names.setdefault(
+                        _secret(match), f"SECRET_{len(self._names) - len(found)}"
+                    )
+        longest_first = sorted(self._names, key=len, reverse=True)
+        self._known = re.compile("|".join([MARK.pattern, *map(re.escape, longest_first)]))
+        self._in_key = False
+
+    def text(self, text: str) -> str:
+        text = self._known.sub(
+            lambda at: at[0] if at[1] else f"[secret:{self._names[at[0]]}]", text
+        )
+        return _SHAPES.sub(_hide, text)
+
+    def line(self, line: str) -> str:
+        """The next line of output. A private key spans many."""
+        edges = _KEY_EDGE.findall(line)
+        hidden = self._in_key and re.fullmatch(r"[A-Za-z\d+/=]*\s*", line)
+        self._in_key = edges[-1] == "BEGIN" if edges else bool(hidden)
+        return "[secret:PRIVATE_KEY]\n" if edges or hidden else self.text(line)
+
+    def values(self, values: Mapping[str, str]) -> dict[str, str]:
+        return {name: self.text(str(value)) for name, value in values.items()}
+
+    def job(self, job: Job) -> Job:
+        return replace(
+            job,
+            command=tuple(map(self.text, job.command)),
+            config=self.values(job.config),
+            variables=self.values(job.variables),
+        )
+
+
+def _secret(match: re.Match[str]) -> str:
+    return match[match.lastgroup or 0]
+
+
+def _hide(match: re.Match[str]) -> str:
+    if MARK.search(_secret(match)):
+        return match[0]
+    start, end = (at - match.start() for at in match.span(match.lastgroup or 0))
+    return f"{match[0][:start]}[secret:SECRET]{match[0][end:]}"
+
+
+def _is_setting(value: str) -> bool:
+    """A switch, a count or a path, which would be blanked wherever the log has the same word."""
+    plain = re.fullmatch(r"(?i)true|false|none|null|\d{1,5}", value)
+    return bool(plain) or (os.path.isabs(value) and os.path.exists(value))  # noqa: PTH110, PTH117
+
+
+def _dotenv(folder: Path) -> Iterator[tuple[str, str]]:
+    try:
+        text = (folder / ".env").read_text("utf-8-sig", errors="replace")
+    except OSError:
+        return
+    yield from re.findall(r"""(?m)^\s*(?:export )?(\w+) *= *["']?([^"'\s]+)""", text)
