@@ -62,7 +62,7 @@ def _signed(
         said = (
             -1
             if negative
-            else reading.direction or reading.merit * polarity(facts.measure(option.facts[0]))
+            else reading.direction or reading.merit * polarity(facts[option.facts[0]].measure)
         )
         if said * value < 0:
             # Unless the text says which is the base, the same pair comes by in the other order.
@@ -80,18 +80,18 @@ def _of_siblings(facts: Facts, query: Query) -> Iterator[Option]:
     operations = query.reading.operations
     percent = query.reading.unit is not None and query.reading.unit.dimension == "%"
     for fact in odds.best(_OPERANDS):
-        if facts.stat[fact] in (Stat.P, Stat.CHANGE) or (
-            facts.stat[fact] == Stat.COUNT and facts.measure(fact)
+        if facts[fact].stat in (Stat.P, Stat.CHANGE) or (
+            facts[fact].stat == Stat.COUNT and facts[fact].measure
         ):
             continue
         partners = _partners(facts, odds, query, fact)
-        scales = odds.scales[facts.kind[fact]]
+        scales = odds.scaling.by_kind[facts.kind[fact]]
         if percent and not facts.kinds[facts.kind[fact]].fraction:
             scales = {1.0: 1.0} if 1.0 in scales and facts.values[fact] <= 100 else {}
         total = sum(scales.values())
         for partner, share in partners.items():
-            names = set(facts.names[partner].tolist()) - set(facts.names[fact].tolist())
-            own = set(facts.names[fact].tolist()) - set(facts.names[partner].tolist())
+            names = facts[partner].names - facts[fact].names
+            own = facts[fact].names - facts[partner].names
             # The thing after "than" is the base. With neither named so, either may be.
             based = bool(names & query.references) - bool(own & query.references)
             forward = (0.0, 0.6, 1.0)[based + 1]
@@ -117,7 +117,7 @@ def _of_siblings(facts: Facts, query: Query) -> Iterator[Option]:
 
 def _partners(facts: Facts, odds: Odds, query: Query, fact: int) -> dict[int, float]:
     weights: dict[int, float] = {}
-    for at, (slot, _) in enumerate(facts.slots(fact)):
+    for at, (slot, _) in enumerate(facts[fact].slots):
         siblings = facts.siblings(fact, at)
         siblings = siblings[(siblings != fact) & (facts.kind[siblings] == facts.kind[fact])][:500]
         if not len(siblings):
@@ -137,7 +137,7 @@ def _partners(facts: Facts, odds: Odds, query: Query, fact: int) -> dict[int, fl
 
 
 def _share_of_total(facts: Facts, fact: int, chance: float) -> Iterator[Option]:
-    for at, (slot, _) in enumerate(facts.slots(fact)):
+    for at, (slot, _) in enumerate(facts[fact].slots):
         siblings = facts.siblings(fact, at).tolist()
         total = float(facts.values[siblings].sum())
         if slot.role != "measure" and 2 < len(siblings) <= 200 and total > 0:
@@ -156,8 +156,8 @@ def _of_neighbours(facts: Facts, query: Query) -> Iterator[Option]:
         if a.facts != b.facts
         and (b.is_base or not a.is_base or "ratio" in reading.operations)
         and (
-            facts.measure(a.facts[0]) == facts.measure(b.facts[0])
-            or (facts.stat[a.facts[0]] == facts.stat[b.facts[0]] and a.step == b.step)
+            facts[a.facts[0]].measure == facts[b.facts[0]].measure
+            or (facts[a.facts[0]].stat == facts[b.facts[0]].stat and a.step == b.step)
         )
     ]
     total = sum(a.chance * b.chance for a, b in pairs)

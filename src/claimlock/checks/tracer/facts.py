@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
@@ -24,6 +24,7 @@ Role = Literal["path", "row", "measure"]
 GAIN = {"path": 3.0, "row": 4.0, "measure": 5.0}
 # The share of that gain which a fact pays in advance, so that depth alone earns nothing.
 _EXPECTED = {"path": 0.1, "row": 0.4, "measure": 0.4}
+_COMMON = 12  # a name on one in so many facts is quicker to add as a whole array
 
 
 class Over(IntEnum):
@@ -101,6 +102,19 @@ class Glossary:
         return self.kinds.setdefault(kind, len(self.kinds))
 
 
+class Fact(NamedTuple):
+    """One fact's labels as plain values, which are far quicker to compare than array elements."""
+
+    slots: list[tuple[Slot, int]]  # each with the name that fills it
+    names: frozenset[int]
+    measure: str  # the labels that say what was measured
+    conditions: frozenset[int]  # those that say which of its like it is
+    stat: int
+    over: int
+    shape: int
+    family: Hashable  # the same for all facts from files that are laid out alike
+
+
 class Facts:
     """A fact is a position in these arrays."""
 
@@ -109,7 +123,7 @@ class Facts:
         self.blocks = [block for block in blocks if len(block.values)]
         self.labels = list(glossary.names)
         self.spellings = glossary.spellings
-        self.kinds = list(glossary.kinds)
+        self.kinds = tuple(glossary.kinds)
         self.starts = [0, *np.cumsum([len(block.values) for block in self.blocks]).tolist()]
         size = self.starts[-1]
         width = max((len(block.slots) for block in self.blocks), default=1)
@@ -124,6 +138,8 @@ class Facts:
         self._facet_bits: dict[Hashable, int] = {}
         self.measures: set[int] = set()
         self.quantities: set[int] = set()  # the measures that are no test and no count of levels
+        self._facts: dict[int, Fact] = {}
+        self._dense: dict[int, NDArray[np.float32]] = {}
         self._by_slot: dict[int, tuple[Ints, Ints]] = {}
         self._of_sorts: dict[tuple[int, ...], NDArray[np.float32]] = {}
         self._unfit: dict[str, NDArray[np.float32]] = {}
@@ -177,20 +193,37 @@ class Facts:
         return index, odds.astype(np.float64)
 
     @cached_property
-    def _postings(self) -> tuple[Ints, NDArray[np.float32], Ints]:
+    def _postings(self) -> tuple[Ints, NDArray[np.float32], list[int]]:
+        """By name, the facts that have it and what it gains them; and where each name starts."""
         facts, slots = np.nonzero(self.names)
+        order = np.argsort(self.names[facts, slots], kind="stable")
+        facts, slots = facts[order], slots[order]
         names = self.names[facts, slots]
-        order = np.argsort(names, kind="stable")
-        bounds = np.searchsorted(names[order], np.arange(len(self.labels) + 1))
-        return facts[order], self.gains[facts, slots][order], bounds
+        once = (np.diff(facts, append=-1) != 0) | (np.diff(names, append=-1) != 0)
+        bounds = np.searchsorted(names[once], np.arange(len(self.labels) + 1))
+        return facts[once], self.gains[facts, slots][once], bounds.tolist()
 
     def scores(self, salience: dict[int, float]) -> NDArray[np.float32]:
         """The log odds of each fact, given how plainly the text points at each name."""
         facts, gains, bounds = self._postings
         scores = self.base.copy()
+        rare, strengths, common = [], [], len(scores) / _COMMON
         for name, strength in salience.items():
             part = slice(bounds[name], bounds[name + 1])
-            scores[facts[part]] += strength * gains[part]
+            if part.stop - part.start < common:
+                rare.append(part)
+                strengths.append(strength)
+                continue
+            if name not in self._dense:
+                self._dense[name] = np.zeros_like(scores)
+                self._dense[name][facts[part]] = gains[part]
+            scores += strength * self._dense[name]
+        if rare:
+            added = np.repeat(
+                np.array(strengths, np.float32), [part.stop - part.start for part in rare]
+            )
+            added *= np.concatenate([gains[part] for part in rare])
+            np.add.at(scores, np.concatenate([facts[part] for part in rare]), added)
         return scores
 
     def of_sorts(self, sorts: tuple[int, ...]) -> NDArray[np.float32]:
@@ -201,19 +234,14 @@ class Facts:
 
     def unfit_for(self, symbol: str) -> NDArray[np.float32]:
         """1 for each fact whose measure cannot be what the symbol stands for, else 0."""
-        unfit = (
-            name for name in sorted(self.measures) if not fits_symbol(self.labels[name], symbol)
-        )
         if symbol not in self._unfit:
-            self._unfit[symbol] = np.isin(self.sort // len(Stat), list(unfit)).astype(np.float32)
+            unfit = [name for name in self.measures if not fits_symbol(self.labels[name], symbol)]
+            self._unfit[symbol] = np.isin(self.sort // len(Stat), unfit).astype(np.float32)
         return self._unfit[symbol]
 
     def having(self, name: int) -> Ints:
         facts, _, bounds = self._postings
         return facts[bounds[name] : bounds[name + 1]]
-
-    def between(self, low: float, high: float) -> Ints:
-        return self.order[self.sorted.searchsorted(low) : self.sorted.searchsorted(high, "right")]
 
     def block(self, fact: int) -> Block:
         return self.blocks[bisect_right(self.starts, fact) - 1]
@@ -226,26 +254,28 @@ class Facts:
             alike[read_label(self.labels[name])[1]].append(name)
         return {name: names for words, names in alike.items() if words for name in names}
 
-    def family(self, fact: int) -> Hashable:
-        """The same for all facts from files that are laid out alike."""
-        shape = self.block(fact).shape
-        while isinstance(shape, tuple):
-            shape = shape[0]
-        return shape
+    def __getitem__(self, fact: int) -> Fact:
+        if fact not in self._facts:
+            block, names = self.block(fact), self.names[fact].tolist()
+            slots = list(zip(block.slots, names, strict=False))
+            family = block.shape
+            while isinstance(family, tuple):
+                family = family[0]
+            self._facts[fact] = Fact(
+                slots,
+                frozenset(names),
+                " ".join(self.labels[name] for slot, name in slots if slot.role == "measure"),
+                frozenset(n for slot, n in slots if slot.role != "measure" and self.nameable[n]),
+                self.stat.item(fact),
+                self.over.item(fact),
+                self.shape.item(fact),
+                family,
+            )
+        return self._facts[fact]
 
     def origin(self, fact: int) -> Origin:
         at = bisect_right(self.starts, fact) - 1
         return self.blocks[at].origin(fact - self.starts[at])
-
-    def slots(self, fact: int) -> Iterator[tuple[Slot, int]]:
-        """Each slot of a fact, with the name that fills it."""
-        return zip(self.block(fact).slots, self.names[fact].tolist(), strict=False)
-
-    def measure(self, fact: int) -> str:
-        """The labels that say what was measured."""
-        return " ".join(
-            self.labels[name] for slot, name in self.slots(fact) if slot.role == "measure"
-        )
 
     def are_rivals(self, one: int, other: int) -> bool:
         return one != other and bool(self.facets[one] & self.facets[other])
@@ -261,9 +291,8 @@ class Facts:
     def series(self, fact: int, slot: int) -> int:
         """A number that is the same for facts that are siblings in `slot`."""
         salts, hashes = self._hashes
-        return int(
-            (hashes[fact : fact + 1] - self.names[fact : fact + 1, slot] * salts[slot + 2])[0]
-        )
+        exact: int = hashes.item(fact) - self.names.item(fact, slot) * salts.item(slot + 2)
+        return (exact + 2**63) % 2**64 - 2**63  # as the arrays overflow
 
     def siblings(self, fact: int, slot: int) -> Ints:
         """The facts that are labelled as this one is in every slot but one; itself among them."""

@@ -29,7 +29,7 @@ def find_fault(
     if query.listed or not meant or meant[0].chance < 0.005 * running:
         return None
     for suspect in _sole_suspect(query.reading.numeral, meant):
-        own = {name for fact in suspect.facts for name in facts.names[fact].tolist()}
+        own = {name for fact in suspect.facts for name in facts[fact].names}
         if fit(query.reading.numeral, np.array([suspect.value]), *interval(query.reading))[0]:
             return None
         if is_contradicted(facts, query, suspect) or any(map(own.isdisjoint, query.required)):
@@ -57,7 +57,7 @@ def _charge(facts: Facts, query: Query, best: Option, running: float, equals_ano
             return "differs"
     # The longer a number, the less likely that it comes within one digit of a fact by chance.
     needed = {1: 2.0, 2: 0.5, 3: 0.06}.get(numeral.digits, 0.02) * (1 + 4 * query.cautious)
-    pooled = facts.over[best.facts[0]] and facts.stat[best.facts[0]] == Stat.SUM and sure < 0.5
+    pooled = facts[best.facts[0]].over and facts[best.facts[0]].stat == Stat.SUM and sure < 0.5
     coarse = best.is_direct and math.isclose(best.value / numeral.step % 10, 0, abs_tol=1e-9)
     if (
         last_digit
@@ -104,7 +104,7 @@ def _is_excused(facts: Facts, query: Query, best: Option) -> bool:
     reading, numeral = query.reading, query.reading.numeral
     if reading.counts and facts.kinds[facts.kind[best.facts[0]]].fraction:
         return True
-    if reading.role == "freedom" and facts.stat[best.facts[0]] != Stat.FREEDOM:
+    if reading.role == "freedom" and facts[best.facts[0]].stat != Stat.FREEDOM:
         return True
     if not best.is_direct and not reading.derived:
         return True
@@ -115,18 +115,18 @@ def _is_excused(facts: Facts, query: Query, best: Option) -> bool:
     if abs(best.value - numeral.value) <= numeral.last_place / 2 and abs(numeral.value) >= 1000:
         return True
     if best.is_direct and reading.derived and reading.head is None and not query.in_table:
-        return bool(facts.stat[best.facts[0]] != Stat.CHANGE)
+        return bool(facts[best.facts[0]].stat != Stat.CHANGE)
     if best.is_direct and any(best.facts == other.facts for other in query.operands):
         return True  # the sentence already gives that value, so this is another
     if reading.moved_from is not None and reading.moved_from.agrees(best.value):
         return True
     if numeral.cuts_off(best.value) and numeral.value >= 10:
         return True
-    worked_out = facts.over[best.facts[0]] or not best.is_direct
+    worked_out = facts[best.facts[0]].over or not best.is_direct
     if abs(best.value - numeral.value) < numeral.step * (1.0 if worked_out else 0.55):
         return True  # rounded twice
     # Papers count unions of groups, and subsets after exclusions, which no label names.
-    counted = facts.stat[best.facts[0]] in (Stat.COUNT, Stat.SHARE) and not query.in_table
+    counted = facts[best.facts[0]].stat in (Stat.COUNT, Stat.SHARE) and not query.in_table
     near = is_slip(numeral, best.value) and abs(best.value - numeral.value) <= 0.1 * numeral.value
     if counted and not near:
         return True

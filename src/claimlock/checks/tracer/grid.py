@@ -211,12 +211,12 @@ def _withdraw_doubtful(entries: list[Entry], names: Names) -> None:
         if outcome.status != "mismatch" or not entry.query:
             continue
         option = outcome.options[0]
-        own = set(names.facts.names[option.facts[0]].tolist())
+        own = names.facts[option.facts[0]].names
         explained = _is_explained(entry.stubs, own, names)
         row_fits = entry.row in rows or explained
         aligned = all(
             entry.query.support.get(name, 0.0) >= 0.75
-            for slot, name in names.facts.slots(option.facts[0])
+            for slot, name in names.facts[option.facts[0]].slots
             if slot.role == "measure"
         )
         column_fits = (
@@ -232,7 +232,7 @@ def _withdraw_doubtful(entries: list[Entry], names: Names) -> None:
             )
 
 
-def _is_explained(texts: tuple[str, ...], labels: set[int], names: Names) -> bool:
+def _is_explained(texts: tuple[str, ...], labels: frozenset[int], names: Names) -> bool:
     """Whether `labels` account for nearly all the words of a row's or column's last heading."""
     if not texts:
         return True

@@ -143,13 +143,13 @@ def _strongest_rival(
 
 def _are_akin(facts: Facts, one: Option, other: Option) -> bool:
     a, b = one.facts[0], other.facts[0]
-    return bool(facts.shape[a] == facts.shape[b] and facts.stat[a] == facts.stat[b])
+    return bool(facts[a].shape == facts[b].shape and facts[a].stat == facts[b].stat)
 
 
 def _judge_bound(facts: Facts, query: Query, meant: list[Option], named: bool) -> Outcome:
     """A bound on a p-value is true of many tests, so the words alone must pick the test."""
     reading = query.reading
-    tests = [option for option in meant if facts.stat[option.facts[0]] == Stat.P]
+    tests = [option for option in meant if facts[option.facts[0]].stat == Stat.P]
     total = sum(option.chance for option in tests)
     if total < 0.3:
         return Outcome("unsupported", "no such test", tests[:2])

@@ -124,6 +124,7 @@ def is_measure_word(word: str) -> bool:
     return word in _LOWER_IS_BETTER or word in _HIGHER_IS_BETTER
 
 
+@cache
 def fits_symbol(label: str, symbol: str) -> bool:
     """Whether a measure can be what `d = …` or `M = …` gives."""
     words = read_label(label)[1]
@@ -136,6 +137,7 @@ def fits_symbol(label: str, symbol: str) -> bool:
     )
 
 
+@cache
 def is_control(label: str) -> bool:
     """Whether a condition is the one that others are usually set against."""
     return bool(
@@ -149,6 +151,7 @@ def is_control(label: str) -> bool:
     )
 
 
+@cache
 def is_replicate(label: str) -> bool:
     """Whether a column or a folder's name counts repeats of one experiment."""
     return _REPLICATE.fullmatch(label) is not None

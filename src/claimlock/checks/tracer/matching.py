@@ -1,11 +1,14 @@
 """The arithmetic of a match: which values a numeral can stand for, and how often by chance."""
 
 import math
+from bisect import bisect_right
+from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 
 from claimlock.checks.numerals import Numeral
-from claimlock.checks.tracer.facts import Facts
+from claimlock.checks.tracer.facts import Facts, Ints
 from claimlock.checks.tracer.query import Odds, Option
 from claimlock.checks.tracer.reading import Reading
 from claimlock.evidence.model import Floats
@@ -49,46 +52,53 @@ def find_matches(
     numeral, width = reading.numeral, high - low
     sized = sorted((numeral.value / 4, numeral.value * 4))
     sized = [min(sized[0], low), max(sized[1], high + numeral.step)]
-    beside = np.zeros(2 * _BESIDE + 1)
+    scales = sorted(scale * sign for scale in odds.scaling.shares for sign in _signs(reading))
+    ends = np.sort(np.divide.outer(sized, scales), axis=0)
+    starts, stops = facts.sorted.searchsorted(ends[0]), facts.sorted.searchsorted(ends[1], "right")
 
-    def equal_among(values: Floats, chances: Floats) -> list[tuple[int, float]]:
-        steps = np.floor((values - low) / width) + _BESIDE
-        close = np.flatnonzero((steps >= 0) & (steps <= 2 * _BESIDE))
-        if not len(close):
-            return []
-        fits = fit(numeral, values[close], low, high)
-        beside[:] += np.bincount(
-            steps[close].astype(int), chances[close] * (fits == 0), len(beside)
+    # The derived options come first, and then the facts of this size at each scale.
+    all_values = [np.array([option.value for option in derived])]
+    all_chances = [np.array([option.chance for option in derived])]
+    alike = sum(option.chance for option in derived if sized[0] <= option.value <= sized[1])
+    reach = (low - (_BESIDE + 1) * width, high + (_BESIDE + 1) * width)
+    owners: list[tuple[float, Ints]] = []
+    for scale, start, stop in zip(scales, starts.tolist(), stops.tolist(), strict=True):
+        if start == stop:
+            continue
+        ids = facts.order[start:stop]
+        chances = odds.chances.take(ids) * odds.scaling.shares[abs(scale)].take(
+            facts.kind.take(ids)
         )
-        weighed = chances[close] * fits
-        order = np.argsort(-weighed, kind="stable")[:_MAX_MATCHES]
-        return [
-            pair
-            for pair in zip(close[order].tolist(), weighed[order].tolist(), strict=True)
-            if pair[1]
-        ]
+        alike += float(chances.sum())
+        stored = facts.sorted[start:stop]
+        near = slice(*stored.searchsorted(sorted((reach[0] / scale, reach[1] / scale))))
+        if near.start < near.stop:
+            all_values.append(stored[near] * scale)
+            all_chances.append(chances[near])
+            owners.append((scale, ids[near]))
+    values, chances = np.concatenate(all_values), np.concatenate(all_chances)
+    if not len(values):
+        return [], 0.0, min(alike, 1.0)
 
-    matches, alike = [], 0.0
-    scales = {s * sign for scales in odds.scales for s in scales for sign in _signs(reading)}
-    for scale in sorted(scales):
-        close = facts.between(*sorted((sized[0] / scale, sized[1] / scale)))
-        if len(close):
-            chances = odds.chances[close] * odds.shares(abs(scale))[facts.kind[close]]
-            values = facts.values[close] * scale
-            alike += float(chances.sum())
-            for at, chance in equal_among(values, chances):
-                matches.append(Option(float(values[at]), chance, (int(close[at]),), scale=scale))
-    if derived:
-        values, chances = np.array([option[:2] for option in derived]).T
-        alike += float(chances[(values >= sized[0]) & (values <= sized[1])].sum())
-        matches += [
-            derived[at]._replace(chance=chance) for at, chance in equal_among(values, chances)
-        ]
+    steps = np.floor((values - low) / width) + _BESIDE
+    chances *= (steps >= 0) & (steps <= 2 * _BESIDE)
+    fits = fit(numeral, values, low, high)
+    beside = np.bincount(steps.clip(0, 2 * _BESIDE).astype(int), chances * (fits == 0))
+    weighed = chances * fits
+    equal = np.flatnonzero(weighed > weighed.max() * 1e-4)
+    firsts = list(accumulate(map(len, all_values)))
+    matches = []
+    for at in equal[np.argsort(-weighed[equal], kind="stable")[:_MAX_MATCHES]].tolist():
+        if (part := bisect_right(firsts, at) - 1) < 0:
+            matches.append(derived[at]._replace(chance=weighed.item(at)))
+        else:
+            scale, ids = owners[part]
+            fact = ids.item(at - firsts[part])
+            matches.append(Option(values.item(at), weighed.item(at), (fact,), scale=scale))
     matches.sort(key=lambda option: (-option.chance, option.facts))
-    faint = matches[0].chance * 1e-4 if matches else 0.0
     # One strong neighbour is a rival, not a crowd, and is weighed as such elsewhere.
     density = float(beside.sum() - beside.max()) / (2 * _BESIDE - 1)
-    return [o for o in matches[:_MAX_MATCHES] if o.chance > faint], density, min(alike, 1.0)
+    return matches, density, min(alike, 1.0)
 
 
 def fit(numeral: Numeral, values: Floats, low: float, high: float) -> Floats:
@@ -103,7 +113,7 @@ def best_named(facts: Facts, odds: Odds, reading: Reading) -> list[Option]:
     target = abs(reading.numeral.value) or reading.numeral.step
     unsigned = len(_signs(reading)) == 2
     for fact in odds.best(24):
-        value, scales = float(facts.values[fact]), odds.scales[facts.kind[fact]]
+        value, scales = facts.values.item(fact), odds.scaling.by_kind[facts.kind.item(fact)]
         near = {s: odds for s, odds in scales.items() if target / 20 < abs(value * s) < target * 20}
         usual = max(scales, key=scales.__getitem__)
         # A rare scale earns no more for being the only one that comes near.
@@ -111,7 +121,7 @@ def best_named(facts: Facts, odds: Odds, reading: Reading) -> list[Option]:
         for scale, share in ({s: o / total for s, o in near.items()} or {usual: 1.0}).items():
             signed = -scale if value < 0 and unsigned else scale
             options.append(
-                Option(value * signed, float(odds.chances[fact]) * share, (fact,), scale=signed)
+                Option(value * signed, odds.chances.item(fact) * share, (fact,), scale=signed)
             )
     return options
 
@@ -135,7 +145,13 @@ def is_slip(numeral: Numeral, value: float) -> bool:
         value
     ):
         return False
-    written, meant = (str(round(abs(x) / numeral.step)) for x in (numeral.value, value))
+    step = numeral.step
+    return _are_one_slip_apart(round(abs(numeral.value) / step), round(abs(value) / step))
+
+
+@lru_cache(maxsize=4096)
+def _are_one_slip_apart(one: int, other: int) -> bool:
+    written, meant = str(one), str(other)
     if len(written) != len(meant):
         return False
     wrong = [at for at, pair in enumerate(zip(written, meant, strict=True)) if pair[0] != pair[1]]

@@ -57,6 +57,7 @@ class Names:
     def _forget(self) -> None:
         self._senses: dict[str, dict[str, float]] = {}
         self._found: dict[str, list[Naming]] = {}
+        self._strengths: dict[str, dict[int, float]] = {}
         self._weights: dict[str, float] = {}
         self._sorted: list[str] = []
         self.__dict__.pop("memo", None)
@@ -284,7 +285,8 @@ class Names:
         for naming in sorted(namings):
             own, factor = set(naming.positions), 1.0
             for other in using[naming.positions[0]]:
-                if other is naming or not own.issubset(other.positions):
+                outdoes = other.strength > naming.strength or len(other.positions) > len(own)
+                if not outdoes or not own.issubset(other.positions):
                     continue
                 longer = len(other.positions) > len(own)
                 better = other.strength > naming.strength + 0.1
@@ -313,11 +315,12 @@ class Names:
         return [{n.name for n in self.find(identifier) if at in n.positions} for at in telling]
 
     def strengths(self, text: str) -> dict[int, float]:
-        """How fully `text` names each label, wherever it does."""
-        found: dict[int, float] = {}
-        for naming in self.find(text):
-            found[naming.name] = max(found.get(naming.name, 0.0), naming.strength)
-        return found
+        """How fully `text` names each label, wherever it does. The caller must not change it."""
+        if text not in self._strengths:
+            found = self._strengths[text] = {}
+            for naming in self.find(text):
+                found[naming.name] = max(found.get(naming.name, 0.0), naming.strength)
+        return self._strengths[text]
 
 
 def _is_word(token: str) -> bool:

@@ -56,7 +56,7 @@ def _withdraw_systematic(items: list[Item], facts: Facts) -> None:
             if outcome.status != "mismatch" or outcome.reason != "differs" or not item.query:
                 continue
             meant = outcome.options[0].facts[0]
-            measure = [name for slot, name in facts.slots(meant) if slot.role == "measure"]
+            measure = [name for slot, name in facts[meant].slots if slot.role == "measure"]
             like = [
                 other.outcome.status == "traced"
                 for other in sentence
@@ -68,7 +68,7 @@ def _withdraw_systematic(items: list[Item], facts: Facts) -> None:
                 and any(other.query.said.get(name, 0.0) > 0.8 for name in measure)
             ]
             misplaced = any(
-                facts.shape[option.facts[0]] == facts.shape[meant] for option in outcome.equal[:3]
+                facts[option.facts[0]].shape == facts[meant].shape for option in outcome.equal[:3]
             )
             if len(like) > 1 and not any(like) and not misplaced:
                 item.outcome = replace(

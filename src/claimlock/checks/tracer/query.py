@@ -3,18 +3,18 @@
 import math
 from array import array
 from dataclasses import dataclass, field, fields
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from claimlock.checks.trace import Candidate
-from claimlock.checks.tracer.facts import Facts, Kind, Over
+from claimlock.checks.tracer.facts import Facts, Over
 from claimlock.checks.tracer.labels import Stat
 from claimlock.checks.tracer.names import Naming
 from claimlock.checks.tracer.reading import Reading
-from claimlock.core.units import Unit
+from claimlock.checks.tracer.scaling import scaling
 from claimlock.evidence.model import Floats
 
 # The odds that a number is about nothing in the evidence, against all facts when none is named.
@@ -145,55 +145,44 @@ class Odds:
     def __init__(self, facts: Facts, query: Query, *, as_operand: bool = False) -> None:
         reading = query.reading
         self.salience = query.salience
-        style = (
-            "count"
-            if reading.counts and not (reading.derived or query.in_table)
-            else "bare"
-            if query.in_table or reading.derived
-            else ""
+        self.scaling = scaling(
+            facts.kinds, reading.unit, reading.magnitude, _style(query), query.scale
         )
-        self.scales = [
-            _scales(kind, reading.unit, reading.magnitude, style) for kind in facts.kinds
-        ]
-        if (usual := query.scale) is not None:
-            self.scales = [
-                {usual: sum(each.values())} if usual in each else each for each in self.scales
-            ]
-        if reading.role == "p":
-            self.scales = [{} if kind.unit else {1.0: 1.0} for kind in facts.kinds]
-        if reading.points:
-            self.scales = [_in_points(kind) for kind in facts.kinds]
-        self._by_kind = np.array([sum(scales.values()) for scales in self.scales])
         unitless = not reading.points and (reading.unit is None or reading.unit.dimension == "%")
-        by_kind = np.ones(len(facts.kinds)) if as_operand and unitless else self._by_kind
+        by_kind = np.ones(len(facts.kinds)) if as_operand and unitless else self.scaling.totals
         by_class = (by_kind[:, None, None] * _stat_odds(query, as_operand)).ravel()
         classes, unnamed = facts.classes
         scores = facts.scores(self.salience)
-        scores[list(query.series)] += _IN_SERIES
+        if query.series:
+            scores[list(query.series)] += _IN_SERIES
         if reading.symbol and not as_operand:
             scores -= _IN_SERIES * facts.unfit_for(reading.symbol)
         if query.reported:
             scores += _HABIT * facts.of_sorts(query.reported)
         peak = float(scores.max())
-        weights = np.exp(scores - peak) * by_class.astype(np.float32)[classes]
+        scores -= peak
+        weights = np.exp(scores, out=scores)
+        weights *= by_class.astype(np.float32).take(classes)
         nothing = (
             _ODDS_OF_NOTHING
             * (float(unnamed @ by_class) + 0.01 * float(unnamed.sum()))
             * math.exp(-peak)
         )
         total = float(weights.sum()) + nothing
-        self.chances: Floats = weights / np.float32(total)
+        self.chances = np.divide(weights, np.float32(total), out=weights)
         self.nothing = nothing / total
-
-    def shares(self, scale: float) -> Floats:
-        """For each kind of fact, how often it is printed at this scale."""
-        found = np.array([scales.get(scale, 0.0) for scales in self.scales])
-        return np.asarray(found / np.maximum(self._by_kind, 1e-12))
 
     def best(self, count: int) -> list[int]:
         chances = self.chances
         likely = np.flatnonzero(chances >= max(float(chances.max()) * 1e-3, 1e-4))
         return list(likely[np.argsort(-chances[likely], kind="stable")[:count]].tolist())
+
+
+def _style(query: Query) -> str:
+    reading = query.reading
+    if reading.points or reading.role == "p":
+        return "points" if reading.points else "p"
+    return "bare" if query.in_table or reading.derived else "count" if reading.counts else ""
 
 
 def _stat_odds(query: Query, as_operand: bool) -> Floats:
@@ -202,7 +191,7 @@ def _stat_odds(query: Query, as_operand: bool) -> Floats:
     for stat, usual in _BY_ROLE[reading.role].items():
         odds[stat] = usual
     if reading.head is None and reading.role in ("low", "high"):
-        odds[[Stat.PLAIN, Stat.MEAN]] = 0.5
+        odds[Stat.PLAIN] = odds[Stat.MEAN] = 0.5
     cues = {_PARTNERS.get(reading.role, {}).get(cue, cue) for cue in reading.cues}
     agreed = {Stat(stat) for stat, strength in query.stat_support.items() if strength >= 0.75}
     if query.in_table and agreed:
@@ -212,7 +201,7 @@ def _stat_odds(query: Query, as_operand: bool) -> Floats:
     if reading.role != "value":
         cues = {cue for cue in cues if odds[cue] > 0.1 or cue is Stat.SHARE}
     if cues - {Stat.COUNT}:
-        spared = [Stat.PLAIN, Stat.CHANGE, Stat.COUNT, Stat.SHARE, Stat.P]
+        spared = [*map(int, (Stat.PLAIN, Stat.CHANGE, Stat.COUNT, Stat.SHARE, Stat.P))]
         stored_spread = reading.role == "value" and cues & {Stat.SD, Stat.SE}
         factor = np.full(
             len(Stat), 0.03 if cues <= {Stat.MEAN, Stat.MEDIAN} or reading.head else 0.3
@@ -235,66 +224,15 @@ def _stat_odds(query: Query, as_operand: bool) -> Floats:
         odds[: Stat.CHANGE] *= 0.1
         odds[Stat.CHANGE] = 3
     by_over = np.repeat(odds[:, None], len(Over), axis=1)
-    announced = [*cues, *(stat for stat, strength in query.stat_support.items() if strength > 0.7)]
-    unannounced = [stat for stat in Stat if stat not in announced and not reading.head]
-    by_over[unannounced, Over.CONDITIONS] *= 0.3 if as_operand else 0.04
+    announced = [
+        *map(int, cues),
+        *(stat for stat, strength in query.stat_support.items() if strength > 0.7),
+    ]
+    unannounced = [stat for stat in range(len(Stat)) if stat not in announced and not reading.head]
+    by_over[unannounced, int(Over.CONDITIONS)] *= 0.3 if as_operand else 0.04
     if query.in_table or reading.head or reading.end > reading.numeral.end:
-        by_over[announced, Over.CONDITIONS] *= 0.2  # here "mean" is most often over repeats
+        by_over[announced, int(Over.CONDITIONS)] *= 0.2  # here "mean" is most often over repeats
     if reading.role == "value":
         # Five seeds give ten statistics, and nobody quotes an extreme without saying so.
         by_over[[s for s in unannounced if Stat.MIN <= s <= Stat.MARGIN], 1:] *= 0.02
     return by_over
-
-
-def _in_points(kind: Kind) -> dict[float, float]:
-    if kind.hint or (kind.unit and kind.unit.dimension != "%"):
-        return {}
-    return {100.0: 1.0, 1.0: 0.1} if kind.fraction and not kind.unit else {1.0: 1.0}
-
-
-_OTHER_BASES = {"s": (1e-3, 60.0, 3600.0), "B": (1e6, 2.0**20, 1e9, 2.0**30)}
-
-
-@cache
-def _scales(kind: Kind, unit: Unit | None, magnitude: float, style: str) -> dict[float, float]:
-    """The factors that may take a fact to the printed number, with the odds of each.
-
-    In a `bare` style, as in a table, a unit or percent sign often goes unsaid.
-    """
-    stored = kind.unit
-    if unit is None and stored is not None:
-        scales = {1.0: {"bare": 1.0, "count": 0.01}.get(style, 0.3)}
-        scales |= {0.01: 0.1} if stored.dimension == "%" and style != "count" else {}
-    elif unit is None and style == "count":
-        scales = {1.0: 0.05 if kind.fraction else 2.0 if kind.hint == "count" else 1.0}
-    elif unit is None:
-        scales = {1.0: 1.0}
-        if kind.fraction:
-            scales[100.0] = 0.4 if style else 0.1
-        elif kind.hint in ("", "rate"):
-            scales |= {0.01: 0.01} | ({1e-3: 0.01, 1e-6: 0.005} if style else {})
-    elif stored is not None:
-        scales = {stored.factor / unit.factor: 2.0} if stored.dimension == unit.dimension else {}
-        if not scales and unit.dimension.startswith(f"{stored.dimension}/"):
-            scales = {1.0: 0.5}
-    elif unit.dimension == "%":
-        scales = {1 / unit.factor: 1.0} if kind.fraction else {1.0: 0.2, 1 / unit.factor: 0.02}
-        if kind.hint == "count" and not kind.fraction:
-            return {}
-        scales = {
-            scale: odds * (0.02 if kind.hint not in ("", "count") else 1)
-            for scale, odds in scales.items()
-        }
-    else:
-        top = unit.dimension.partition("/")[0]
-        fits = kind.hint == ("rate" if "/" in unit.dimension else unit.dimension) or (
-            kind.hint == "size" and top in ("B", "m")
-        )
-        fit = 1.0 if fits else 0.01 if kind.hint else 0.2
-        scales = dict.fromkeys((1e3, 1e-3, 1e-6), 0.15 * fit) if top != "s" else {}
-        scales |= {base / unit.factor: 0.05 * fit for base in _OTHER_BASES.get(top, ())}
-        scales |= {1 / unit.factor: 0.4 * fit, 1.0: 0.5 * fit}
-    if magnitude != 1:
-        scaled = {scale / magnitude: odds for scale, odds in scales.items()}
-        scales = {scale: odds * 0.2 for scale, odds in scales.items()} | scaled
-    return {float(f"{scale:.15g}"): odds for scale, odds in scales.items()}

@@ -3,8 +3,11 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, islice, permutations
+from typing import NamedTuple
 
+from claimlock.checks.numerals import Numeral
 from claimlock.checks.tracer.cells import Entry
 from claimlock.checks.tracer.facts import Facts
 from claimlock.checks.tracer.judge import Outcome
@@ -23,6 +26,13 @@ _PAIRS: tuple[tuple[str, Callable[[float, float], float]], ...] = (
     ("({} / {} - 1)", lambda a, b: a / b - 1),
     ("(1 - {} / {})", lambda a, b: 1 - a / b),
 )
+
+
+class Worked(NamedTuple):
+    """A line by a formula. Few are ever adopted, so its options are made only when asked for."""
+
+    values: dict[int, float]
+    option: Callable[[int], Option]
 
 
 def relate(entries: list[Entry], facts: Facts) -> None:
@@ -48,17 +58,29 @@ def relate(entries: list[Entry], facts: Facts) -> None:
 
 def _best_formula(line: dict[int, Entry], others: list[Line], facts: Facts) -> Line:
     """Pairs of lines are many, so they are tried on a few places before the best is worked out."""
-    sample = dict(islice(line.items(), _SAMPLE))
+    numerals = {place: entry.reading.numeral for place, entry in line.items()}
+    sample = dict(islice(numerals.items(), _SAMPLE))
     pairs = []
     for left, right in permutations(others[:_MAX_LINES], 2):
         short = {place: left[place] for place in sample if place in left}
-        scores = (_surprise(sample, worked) for worked in _scaled(_pairs(short, right)))
-        pairs.append((max(scores), left, right))
+        pairs.append((_best(sample, _pairs(short, right))[0], left, right))
     _, left, right = max(pairs, key=lambda pair: pair[0], default=(0.0, {}, {}))
-    formulas = _scaled(chain(_pairs(left, right), _against_the_whole(others[:_MAX_LINES], facts)))
-    scored = ((_surprise(line, worked), worked) for worked in formulas)
-    surprise, worked = max(scored, key=lambda pair: pair[0])
-    return worked if surprise >= _SURPRISE else {}
+    formulas = chain(_pairs(left, right), _against_the_whole(others[:_MAX_LINES], facts))
+    surprise, worked, scale = _best(numerals, formulas)
+    return {
+        place: worked.option(place)._replace(value=value * scale, scale=scale)
+        for place, value in worked.values.items()
+        if surprise >= _SURPRISE
+    }
+
+
+def _best(numerals: dict[int, Numeral], formulas: Iterator[Worked]) -> tuple[float, Worked, float]:
+    scored = (
+        (_surprise(numerals, worked.values, scale), worked, scale)
+        for worked in formulas
+        for scale in (1.0, 100.0)
+    )
+    return max(scored, key=lambda each: each[0])
 
 
 def _known(line: dict[int, Entry]) -> Line:
@@ -82,13 +104,15 @@ def _combine(formula: str, value: float, *operands: Option) -> Option:
     return Option(value, 1.0, tuple(facts), formula.format(*parts), step=-1.0)
 
 
-def _pairs(left: Line, right: Line) -> Iterator[Line]:
-    places = [place for place in left if place in right and right[place].value]
+def _pairs(left: Line, right: Line) -> Iterator[Worked]:
+    both = [(p, left[p].value, right[p].value) for p in left if p in right and right[p].value]
     for formula, apply in _PAIRS:
-        yield {
-            p: _combine(formula, apply(left[p].value, right[p].value), left[p], right[p])
-            for p in places
-        }
+        values = {place: apply(a, b) for place, a, b in both}
+        yield Worked(values, partial(_of_pair, formula, left, right))
+
+
+def _of_pair(formula: str, left: Line, right: Line, place: int) -> Option:
+    return _combine(formula, 0.0, left[place], right[place])
 
 
 def _pooled(function: str, operands: list[Option]) -> Option:
@@ -97,17 +121,15 @@ def _pooled(function: str, operands: list[Option]) -> Option:
     return _combine(formula, total / len(operands) if function == "mean" else total, *operands)
 
 
-def _scaled(formulas: Iterator[Line]) -> Iterator[Line]:
-    for worked in formulas:
-        yield worked
-        yield {p: o._replace(value=o.value * 100, scale=100.0) for p, o in worked.items()}
+def _as_worked(line: Line) -> Worked:
+    return Worked({place: option.value for place, option in line.items()}, line.__getitem__)
 
 
-def _against_the_whole(lines: list[Line], facts: Facts) -> Iterator[Line]:
+def _against_the_whole(lines: list[Line], facts: Facts) -> Iterator[Worked]:
     """The mean or sum of all lines; each line against its first, last, extreme or total."""
     places = set.intersection(*map(set, lines)) if len(lines) > 1 else set()
     for function in ("mean", "sum"):
-        yield {place: _pooled(function, [line[place] for line in lines]) for place in places}
+        yield _as_worked({p: _pooled(function, [line[p] for line in lines]) for p in places})
     for line in lines:
         values = list(line.values())
         bases = [values[0], values[-1], max(values, key=lambda option: option.value)]
@@ -119,7 +141,7 @@ def _against_the_whole(lines: list[Line], facts: Facts) -> Iterator[Line]:
         yield from _shares_of_all(line, facts)
 
 
-def _shares_of_all(line: Line, facts: Facts) -> Iterator[Line]:
+def _shares_of_all(line: Line, facts: Facts) -> Iterator[Worked]:
     """Each value over the total of its series, of which the table may list only the largest."""
     first = next(iter(line.values())).facts[0]
     for slot in range(len(facts.block(first).slots)):
@@ -131,22 +153,24 @@ def _shares_of_all(line: Line, facts: Facts) -> Iterator[Line]:
             and (total := float(facts.values[series].sum()))
         ):
             whole = _pooled("sum", [Option(float(facts.values[f]), 1.0, (f,)) for f in series])
-            yield {
-                place: _combine(
-                    "({} / {})", float(facts.values[f]) / total, Option(0.0, 1.0, (f,)), whole
-                )
-                for place, f in inside.items()
-            }
+            parts = {place: Option(0.0, 1.0, (f,)) for place, f in inside.items()}
+            yield Worked(
+                {place: float(facts.values[f]) / total for place, f in inside.items()},
+                partial(_of_pair, "({} / {})", parts, dict.fromkeys(parts, whole)),
+            )
 
 
-def _fits(entry: Entry, option: Option) -> bool:
-    numeral = entry.reading.numeral
-    return numeral.agrees(option.value) or numeral.cuts_off(option.value)
+def _fits(numeral: Numeral, value: float) -> bool:
+    return abs(value - numeral.value) < numeral.step and (
+        numeral.agrees(value) or numeral.cuts_off(value)
+    )
 
 
-def _surprise(line: dict[int, Entry], worked: Line) -> float:
-    fitting = [line[p].reading.numeral for p in line if p in worked and _fits(line[p], worked[p])]
-    if len(fitting) < max(2, 0.35 * len(line), 0.5 * len(line.keys() & worked.keys())):
+def _surprise(numerals: dict[int, Numeral], values: dict[int, float], scale: float) -> float:
+    fitting = [n for p, n in numerals.items() if p in values and _fits(n, values[p] * scale)]
+    if len(fitting) < 2 or len(fitting) < max(
+        0.35 * len(numerals), 0.5 * len(numerals.keys() & values)
+    ):
         return 0.0
     distinct = {numeral.value: numeral for numeral in fitting}.values()
     return sum(math.log(max(abs(numeral.value) / numeral.step, 1)) for numeral in distinct)
@@ -157,7 +181,7 @@ def _adopt(line: dict[int, Entry], worked: Line) -> None:
         if (entry := line.get(place)) is None:
             continue
         numeral = entry.reading.numeral
-        if _fits(entry, option):
+        if _fits(numeral, option.value):
             entry.outcome = Outcome(
                 "traced", "", [option], 1.0, cut_off=not numeral.agrees(option.value)
             )

@@ -112,7 +112,7 @@ def find_statements(passage: Passage, names: Names) -> Iterator[Statement]:
 
 def _wanted_sign(facts: Facts, fact: int, word: re.Match[str], named: set[int]) -> int:
     """1 if the word says that this fact is the greater, -1 the lesser; 0 if it is not about it."""
-    measure, kind = facts.measure(fact), facts.kinds[facts.kind[fact]]
+    measure, kind = facts[fact].measure, facts.kinds[facts.kind[fact]]
     is_named = not named.isdisjoint(facts.names[fact].tolist())
     timed = hinted_dimension(measure) == "s" or (
         kind.unit is not None and kind.unit.dimension == "s"
@@ -163,17 +163,17 @@ def _about(
     summaries = having[
         (facts.over[having] != Over.NOTHING) & (facts.over[having] != Over.CONDITIONS)
     ]
-    summed = {facts.measure(fact) for fact in summaries[:500].tolist()}
+    summed = {facts[fact].measure for fact in summaries[:500].tolist()}
     for fact in having[:2000].tolist():
         if facts.over[fact] == Over.CONDITIONS or (
-            not facts.over[fact] and facts.measure(fact) in summed
+            not facts.over[fact] and facts[fact].measure in summed
         ):
             continue
         own = facts.names[fact].tolist()
         excluded = any(
             name not in settings
             and any(facts.facet(slot) & facts.facets[other] for other in settings)
-            for slot, name in facts.slots(fact)
+            for slot, name in facts[fact].slots
             if slot.role != "measure"
         )
         if not excluded and (sign := _wanted_sign(facts, fact, word, measures)):
@@ -234,7 +234,7 @@ def _decide(
 ) -> Iterator[Statement]:
     facts = clause.names.facts
     against = [(a, b) for a, b, sign in pairs if (facts.values[a] - facts.values[b]) * sign < 0]
-    one_measure = len({facts.measure(a) for a, _, _ in pairs}) == 1
+    one_measure = len({facts[a].measure for a, _, _ in pairs}) == 1
     universal = one_measure and re.search(
         r"(?i)\b(?:on|in|across|for) (?:all|every|each|both)\b|consistently|always", clause.plain
     )
@@ -325,5 +325,5 @@ def _is_test_of(facts: Facts, fact: int, subjects: set[int]) -> bool:
         len(given) == 1
         and len(subjects) == 2
         and untested
-        and not read_label(facts.measure(fact))[1]
+        and not read_label(facts[fact].measure)[1]
     )

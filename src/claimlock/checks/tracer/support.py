@@ -15,9 +15,9 @@ def votes_of(facts: Facts, outcome: Outcome) -> Votes:
     total = sum(option.chance for option in outcome.matches)
     votes: Votes = defaultdict(float)
     for option in outcome.matches:
-        names = set.intersection(*(set(facts.names[fact].tolist()) for fact in option.facts[:2]))
+        names = facts[option.facts[0]].names & facts[option.facts[:2][-1]].names
         names |= {twin for name in names for twin in facts.twins.get(name, ())}
-        for name in (names - {0}) | {-1 - int(facts.stat[option.facts[0]])}:
+        for name in (names - {0}) | {-1 - facts[option.facts[0]].stat}:
             votes[name] += option.chance / total
     return votes
 

@@ -12,44 +12,38 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
     if (
         query.foreign
         and measure_strength(facts, query, option) < 0.3
-        and read_label(facts.measure(option.facts[0]))[1]
+        and read_label(facts[option.facts[0]].measure)[1]
     ):
         return True
-    if option.is_direct and not fits_symbol(facts.measure(option.facts[0]), query.reading.symbol):
+    if option.is_direct and not fits_symbol(facts[option.facts[0]].measure, query.reading.symbol):
         return True
     if _strays_from_head(facts, query, option):
         return True
-    usual = query.stat_support if query.in_table and facts.over[option.facts[0]] else {}
-    if max(usual.values(), default=0.0) >= 0.75 and int(facts.stat[option.facts[0]]) not in usual:
+    usual = query.stat_support if query.in_table and facts[option.facts[0]].over else {}
+    if max(usual.values(), default=0.0) >= 0.75 and facts[option.facts[0]].stat not in usual:
         return True  # a mean in a column of medians
-    own = {name for fact in option.facts[:2] for name in facts.names[fact].tolist()}
+    own = {name for fact in option.facts[:2] for name in facts[fact].names}
     plain = query.plainly_named
     spelled_out = any(said > 1 and name not in own for name, said in plain.items())
     if (spelled_out and not any(plain.get(name, 0) > 1 for name in own)) or _is_other_measure(
         facts, query, option, plain
     ):
         return True
-    for at, (_, name) in enumerate(facts.slots(option.facts[0])):
-        names = {int(facts.names[fact, at]) for fact in option.facts[:2]}
-        mine = max(max(query.said.get(n, 0.0), query.support.get(n, 0.0) * 0.8) for n in names)
-        if not facts.nameable[name] and not facts.labels[name].startswith("#"):
+    others = [(facts.facets[name], name) for name in plain if name not in own]
+    for at, (_, name) in enumerate(facts[option.facts[0]].slots):
+        rivals = [other for facets, other in others if facets & facts.facets[name]]
+        if not rivals or not (facts.nameable[name] or facts.labels[name].startswith("#")):
             continue
-        for rival, said in plain.items():
-            ahead = said > mine + 0.22 and rival not in own and facts.are_rivals(name, rival)
+        names = {facts.names.item(fact, at) for fact in option.facts[:2]}
+        mine = max(max(query.said.get(n, 0.0), query.support.get(n, 0.0) * 0.8) for n in names)
+        for rival in rivals:
             # A measure is often called by a part of its name. A method called so is another method.
             loose = (
                 n for n in own if n in facts.measures or n != name or query.said.get(n, 0) > 0.7
             )
-            if ahead and not any(_share_words(query, rival, n) for n in loose):
+            if plain[rival] > mine + 0.22 and not any(_share_words(query, rival, n) for n in loose):
                 return True
     return False
-
-
-def _conditions(facts: Facts, fact: int) -> set[int]:
-    """The labels that say which of its like a fact is."""
-    return {
-        name for slot, name in facts.slots(fact) if slot.role != "measure" and facts.nameable[name]
-    }
 
 
 def _strays_from_head(facts: Facts, query: Query, option: Option) -> bool:
@@ -57,10 +51,10 @@ def _strays_from_head(facts: Facts, query: Query, option: Option) -> bool:
     fact = option.facts[0]
     if query.heads is None or not option.is_direct:
         return False
-    if not facts.over[fact] and not (facts.stat[fact] == Stat.SHARE and query.heads):
+    if not facts[fact].over and not (facts[fact].stat == Stat.SHARE and query.heads):
         return False
-    own = set(facts.names[fact].tolist())
-    return not any(set(facts.names[head].tolist()) == own for head in query.heads)
+    own = facts[fact].names
+    return not any(facts[head].names == own for head in query.heads)
 
 
 def is_outranked(facts: Facts, query: Query, option: Option, top: Option) -> bool:
@@ -68,26 +62,26 @@ def is_outranked(facts: Facts, query: Query, option: Option, top: Option) -> boo
     fact, other = option.facts[0], top.facts[0]
     if top.chance < 3 * option.chance or top.is_direct != option.is_direct:
         return False
+    if facts[fact].shape == facts[other].shape or facts[fact].family != facts[other].family:
+        return False
     if (
-        facts.measure(fact) != facts.measure(other)
-        and not facts.stat[fact] == facts.stat[other] == Stat.COUNT
+        facts[fact].measure != facts[other].measure
+        and not facts[fact].stat == facts[other].stat == Stat.COUNT
     ):
         return False
-    own, wanted = _conditions(facts, fact), _conditions(facts, other)
+    own, wanted = facts[fact].conditions, facts[other].conditions
 
     def is_tied(name: int) -> bool:
         return query.said.get(name, 0.0) >= 0.6 or query.support.get(name, 0.0) >= 0.7
 
-    if facts.shape[fact] == facts.shape[other] or facts.family(fact) != facts.family(other):
-        return False
     if (
-        facts.over[other]
-        and not facts.over[fact]
-        and facts.stat[other] in query.reading.cues
+        facts[other].over
+        and not facts[fact].over
+        and facts[other].stat in query.reading.cues
         and wanted <= own
     ):
         return True  # one of the rows whose summary the text asks for
-    words = {w for name in facts.names[fact].tolist() for w in read_label(facts.labels[name])[1]}
+    words = {w for name in facts[fact].names for w in read_label(facts.labels[name])[1]}
     lost = [
         n
         for n in wanted - own
@@ -99,7 +93,7 @@ def is_outranked(facts: Facts, query: Query, option: Option, top: Option) -> boo
         bool(added) and wanted <= own and (repeat or any(map(is_tied, wanted)) or len(added) > 1)
     )
     # A table's first look has only its headings to go by, and they may be new names.
-    unsure = facts.over[other] == Over.CONDITIONS or (query.in_table and not query.support)
+    unsure = facts[other].over == Over.CONDITIONS or (query.in_table and not query.support)
     return bool(lost) or (finer and (repeat or not unsure))
 
 
@@ -107,7 +101,7 @@ def _is_other_measure(facts: Facts, query: Query, option: Option, plain: dict[in
     """Whether the number is plainly called a measure of another file, and hardly this one's."""
     fact = option.facts[0]
     measures = [
-        name for slot, name in facts.slots(fact) if slot.role == "measure" and facts.nameable[name]
+        name for slot, name in facts[fact].slots if slot.role == "measure" and facts.nameable[name]
     ]
     if (
         not measures
@@ -118,7 +112,7 @@ def _is_other_measure(facts: Facts, query: Query, option: Option, plain: dict[in
     ):
         return False
     mine = max(query.said.get(name, 0.0) for name in measures)
-    own = facts.names[fact].tolist()
+    own = facts[fact].names
     return any(
         said > 0.85
         and said > mine + (0.3 if said > 0.98 else 0.45)
@@ -151,9 +145,9 @@ def _strength(query: Query, name: int) -> float:
 
 def measure_strength(facts: Facts, query: Query, option: Option) -> float:
     fact = option.facts[0]
-    slots = [(slot, name) for slot, name in facts.slots(fact) if facts.nameable[name]]
+    slots = [(slot, name) for slot, name in facts[fact].slots if facts.nameable[name]]
     measures = [name for slot, name in slots if slot.role == "measure"]
-    if (facts.stat[fact], query.reading.role) in ((Stat.P, "p"), (Stat.FREEDOM, "freedom")):
+    if (facts[fact].stat, query.reading.role) in ((Stat.P, "p"), (Stat.FREEDOM, "freedom")):
         return 1.0
     return max((_strength(query, name) for name in measures or [n for _, n in slots]), default=0.0)
 
@@ -162,7 +156,7 @@ def is_as_well_named(facts: Facts, query: Query, equal: list[Option], suspect: O
     """Whether the sentence's own words fit a value equal to the number as well as the suspect."""
 
     def said(option: Option) -> float:
-        names = {name for slot, name in facts.slots(option.facts[0]) if slot.role != "path"}
+        names = {name for slot, name in facts[option.facts[0]].slots if slot.role != "path"}
         return sum(max(query.said.get(name, 0.0) - 0.5, 0.0) for name in names)
 
     fact = suspect.facts[0]
@@ -170,10 +164,10 @@ def is_as_well_named(facts: Facts, query: Query, equal: list[Option], suspect: O
         option
         for option in equal
         if option.is_direct
-        and facts.measure(option.facts[0]) == facts.measure(fact)
-        and facts.family(option.facts[0]) != facts.family(fact)
-        and (facts.stat[option.facts[0]], facts.over[option.facts[0]])
-        == (facts.stat[fact], facts.over[fact])
+        and facts[option.facts[0]].measure == facts[fact].measure
+        and facts[option.facts[0]].family != facts[fact].family
+        and (facts[option.facts[0]].stat, facts[option.facts[0]].over)
+        == (facts[fact].stat, facts[fact].over)
     )
     return not query.in_table and any(said(option) >= said(suspect) - 0.05 for option in alike)
 
@@ -181,11 +175,11 @@ def is_as_well_named(facts: Facts, query: Query, equal: list[Option], suspect: O
 def is_one_of_many(facts: Facts, query: Query, option: Option) -> bool:
     """Whether only its value picks the option out of a long run of rows."""
     fact = option.facts[0]
-    return not facts.over[fact] and any(
+    return not facts[fact].over and any(
         slot.role == "row"
         and query.salience.get(name, 0.0) < 0.3
         and len(facts.siblings(fact, at)) > 9
-        for at, (slot, name) in enumerate(facts.slots(fact))
+        for at, (slot, name) in enumerate(facts[fact].slots)
     )
 
 
@@ -193,17 +187,17 @@ def is_grounded(facts: Facts, query: Query, option: Option) -> bool:
     """Whether any words at all tie the number to the option. Equal values alone never do."""
     if option.step < 0 or option.facts[0] in query.series:
         return True
-    names = [name for fact in option.facts[:2] for _, name in facts.slots(fact)]
+    names = [name for fact in option.facts[:2] for _, name in facts[fact].slots]
     tied = max((max(_strength(query, n), query.support.get(n, 0.0)) for n in names), default=0.0)
     fact, reading = option.facts[0], query.reading
     counted = facts.kinds[facts.kind[fact]].hint == "count" and option.is_direct
     if counted and (Stat.COUNT in reading.cues or (reading.counts and reading.numeral.digits > 2)):
         return True
-    if reading.role == "p" and facts.stat[fact] == Stat.P and reading.numeral.digits > 1:
+    if reading.role == "p" and facts[fact].stat == Stat.P and reading.numeral.digits > 1:
         return True
-    if facts.over[fact] == Over.CONDITIONS and facts.stat[fact] != Stat.COUNT:
+    if facts[fact].over == Over.CONDITIONS and facts[fact].stat != Stat.COUNT:
         # Nobody reports a summary across conditions without saying so, or of what.
-        measures = (name for slot, name in facts.slots(fact) if slot.role == "measure")
+        measures = (name for slot, name in facts[fact].slots if slot.role == "measure")
         agreed = (
             max((query.support.get(name, 0.0) for name in measures), default=0.0) * query.in_table
         )
@@ -218,14 +212,14 @@ def is_named(facts: Facts, query: Query, option: Option) -> bool:
         return True
     if measure_strength(facts, query, option) < 0.62:
         return False
-    stat, reading = Stat(facts.stat[fact]), query.reading
+    stat, reading = Stat(facts[fact].stat), query.reading
     announced = stat in reading.cues or reading.head or query.stat_support.get(stat, 0) > 0.7
-    if facts.over[fact] and not announced and (stat, facts.over[fact]) != (Stat.MEAN, Over.REPEATS):
+    if facts[fact].over and not announced and (stat, facts[fact].over) != (Stat.MEAN, Over.REPEATS):
         return False
     return all(
         _strength(query, name) >= 0.5
         for fact in option.facts[:2]
-        for at, (slot, name) in enumerate(facts.slots(fact))
+        for at, (slot, name) in enumerate(facts[fact].slots)
         if slot.role == "row"
         and (facts.nameable[name] or facts.labels[name].startswith("#"))
         and len(facts.siblings(fact, at)) > 1
