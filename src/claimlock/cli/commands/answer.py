@@ -10,7 +10,6 @@ import typer
 from claimlock.core import limits
 from claimlock.core.errors import InputError, LimitError
 from claimlock.core.files import decode, read_source
-from claimlock.core.project import find_project, open_project
 
 
 def command(
@@ -24,10 +23,10 @@ def command(
     show: Annotated[bool, typer.Option("--show", help="Print the waiting task again.")] = False,
 ) -> None:
     """Answer the task that `--model assistant` handed out, with one JSON object."""
-    from claimlock.operations.answer import answer, waiting_task
+    from claimlock.operations.answer import answer, asking_project, waiting_task
     from claimlock.tasks import PendingTask
 
-    project = find_project(folder) or open_project(folder)
+    project = asking_project(folder)
     if show:
         print(json.dumps(waiting_task(project) or {"schema": 1, "status": "idle"}, indent=1))
         return

@@ -1,0 +1,78 @@
+"""`claimlock review`"""
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from claimlock.cli.options import EvidencePaths, Manuscripts
+from claimlock.cli.terminal import say
+from claimlock.core.errors import InputError
+
+
+def command(
+    manuscripts: Manuscripts = None,
+    evidence: EvidencePaths = None,
+    model: Annotated[
+        str | None,
+        typer.Option("--model", metavar="M", help="none, local[:NAME], assistant, PROVIDER:NAME."),
+    ] = None,
+    adversarial: Annotated[
+        Literal["cheap", "full"] | None,
+        typer.Option(help="Have hostile passes and sceptics instead, with no score."),
+    ] = None,
+    index: Annotated[
+        list[Path] | None, typer.Option("--index", metavar="DIR", help="An index to search.")
+    ] = None,
+    online: Annotated[
+        bool | None, typer.Option("--online/--offline", help="Search the services, or none.")
+    ] = None,
+    submitted: Annotated[
+        str, typer.Option(metavar="DATE", help="When the paper is submitted. Default: today.")
+    ] = "",
+    tokens: Annotated[
+        int | None, typer.Option("--max-tokens", min=1, help="Stop after spending this many.")
+    ] = None,
+    dollars: Annotated[
+        float | None, typer.Option("--max-dollars", min=0, help="Stop after spending this much.")
+    ] = None,
+    overrides: Annotated[
+        bool, typer.Option("--overrides", help="Only report how often each model was overridden.")
+    ] = False,
+    output: Annotated[Literal["text", "json", "html"], typer.Option("--format")] = "text",
+) -> None:
+    """Review a paper. Each quote, number and prior work in the review is checked by code."""
+    from claimlock.agents.reviewer.model import review_json
+    from claimlock.cli import review_report
+    from claimlock.cli.asking import runner_for, waiting_for_assistant
+    from claimlock.literature.dates import parse_cutoff
+    from claimlock.operations.answer import scratch_project
+    from claimlock.operations.review import override_rates, project_of, review
+    from claimlock.operations.review_page import review_page, save_page
+    from claimlock.operations.search import Scope
+    from claimlock.tasks import Budget
+
+    project = project_of(manuscripts or ())
+    if overrides:
+        if project is None:
+            raise InputError("there is no project here", help="run this in the project's folder")
+        say(review_report.overrides_report(override_rates(project), as_json=output == "json"))
+        return
+    runner = runner_for(project or scratch_project(Path.cwd()), model, Budget(tokens, dollars))
+    with waiting_for_assistant():
+        result = review(
+            manuscripts or (),
+            evidence or (),
+            runner=runner,
+            scope=Scope(index or (), online=online),
+            submitted=parse_cutoff(submitted) if submitted else None,
+            adversarial=adversarial or "",
+        )
+    page = save_page(project, result) if project else None
+    if output == "json":
+        say(json.dumps({"schema": 1, **review_json(result, Path.cwd())}, indent=1))
+    elif output == "html":
+        say(review_page(result, Path.cwd()))
+    else:
+        say(review_report.review_text(result, page))
