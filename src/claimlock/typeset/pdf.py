@@ -9,9 +9,10 @@ from claimlock.core.errors import InputError, LimitError
 from claimlock.core.files import read_source, write_atomic
 from claimlock.typeset.document import MARKDOWN
 from claimlock.typeset.pandoc import Job, parse
-from claimlock.typeset.tex import compile_latex, installed_engine, without_comments
+from claimlock.typeset.scan import without_comments
+from claimlock.typeset.tex import compile_latex, installed_engine
 from claimlock.typeset.text import DRAFT_NOTICE
-from claimlock.typeset.typst_pdf import typeset
+from claimlock.typeset.typst_pdf import typeset, typeset_own
 
 _PREVIEW = "Preview made without TeX"
 _INCLUDE = re.compile(r"\\(?:input|include)\s*\{([^{}#\\]+)\}")
@@ -19,40 +20,50 @@ _INCLUDE = re.compile(r"\\(?:input|include)\s*\{([^{}#\\]+)\}")
 
 @dataclass(frozen=True)
 class Built:
-    """`notes` are for the user, such as that this is a preview made without TeX."""
+    """`notes` are for the user, such as that this is a preview. `faults` are broken limits."""
 
     pdf: Path
     engine: str
     pages: int
     notes: tuple[str, ...] = ()
+    faults: tuple[str, ...] = ()
 
 
 def build_pdf(manuscript: Path, output: Path, *, root: Path, draft: bool = True) -> Built:
-    """Typeset a Markdown or LaTeX manuscript. Nothing from outside `root` gets into the PDF.
+    """Typeset a manuscript in its own layout. Nothing from outside `root` gets into the PDF.
 
     With `draft`, each page says that it is unapproved. A failure raises `BuildError`, and leaves
     `output` as it was.
     """
-    import pypdfium2  # type: ignore[import-untyped, unused-ignore]
+    job, suffix = open_job(manuscript, root), manuscript.suffix.lower()
+    notice = DRAFT_NOTICE if draft else ""
+    if suffix == ".typ":
+        engine, pdf = "typst", typeset_own(job, notice)
+    elif suffix != ".tex":
+        engine, pdf = "typst", typeset(job, parse(job, job.source.text, MARKDOWN), notice)
+    elif tex := installed_engine():
+        engine, pdf = tex, compile_latex(job, tex, draft).pdf
+    else:
+        engine, pdf = "preview", _preview(job, notice)
+    write_atomic(output, pdf)
+    return Built(output, engine, len(page_texts(pdf)), tuple(dict.fromkeys(job.notes)))
 
-    suffix = manuscript.suffix.lower()
-    if suffix not in (".md", ".markdown", ".tex"):
-        help = "name a .md or .tex file"
-        raise InputError("only Markdown and LaTeX can be built", file=manuscript, help=help)
+
+def open_job(manuscript: Path, root: Path) -> Job:
+    if manuscript.suffix.lower() not in (".md", ".markdown", ".tex", ".typ"):
+        help = "name a .md, .tex or .typ file"
+        raise InputError("only Markdown, LaTeX and Typst can be built", file=manuscript, help=help)
     job = Job(read_source(manuscript), root)
     if not job.source.text.strip():
         raise InputError("the manuscript is empty", file=manuscript, help="run `claimlock write`")
-    notice = DRAFT_NOTICE if draft else ""
-    if suffix != ".tex":
-        engine, pdf = "typst", typeset(job, parse(job, job.source.text, MARKDOWN), notice)
-    elif tex := installed_engine():
-        engine, pdf = tex, compile_latex(job, tex, draft)
-    else:
-        engine, pdf = "preview", _preview(job, notice)
+    return job
+
+
+def page_texts(pdf: bytes) -> list[str]:
+    import pypdfium2  # type: ignore[import-untyped, unused-ignore]
+
     with pypdfium2.PdfDocument(pdf) as document:
-        pages = len(document)
-    write_atomic(output, pdf)
-    return Built(output, engine, pages, tuple(dict.fromkeys(job.notes)))
+        return [page.get_textpage().get_text_bounded() for page in document]
 
 
 def _preview(job: Job, notice: str) -> bytes:
@@ -60,12 +71,12 @@ def _preview(job: Job, notice: str) -> bytes:
         "no TeX is installed, so this is a preview in another layout, without the commands that "
         "pandoc does not know; install latexmk or Tectonic for the real one"
     )
-    document = parse(job, _with_includes(job, job.source.text), "latex-auto_identifiers")
+    document = parse(job, with_includes(job, job.source.text), "latex-auto_identifiers")
     notice = " · ".join(filter(None, (notice, _PREVIEW)))
     return typeset(replace(job, lenient=True), document, notice)
 
 
-def _with_includes(job: Job, text: str) -> str:
+def with_includes(job: Job, text: str) -> str:
     """Pandoc's sandbox opens no files, so they are put in here."""
     size = 0
 

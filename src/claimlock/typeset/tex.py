@@ -4,11 +4,14 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from claimlock.typeset.latex import DRAFT_MARK
-from claimlock.typeset.pandoc import Job
+from claimlock.typeset.pandoc import TEMPLATES, Job
 from claimlock.typeset.process import BuildError, run
+from claimlock.typeset.scan import without_comments
 
 _NAMED_FILE = re.compile(
     r"\\(?:input|include|includegraphics|bibliography|addbibresource|verbatiminput|lstinputlisting)"
@@ -19,22 +22,37 @@ _UNDEFINED = re.compile(r"(Citation|Reference) [`'](.+?)' on page \S+ undefined"
 _ASKS_FOR_XETEX = re.compile(r"^% *!TEX.*xelatex", re.MULTILINE | re.IGNORECASE)
 
 
+@dataclass(frozen=True)
+class Compiled:
+    pdf: bytes
+    references: bytes  # the .bbl file, if one was made
+
+
 def installed_engine() -> str | None:
     return next((name for name in ("latexmk", "tectonic") if shutil.which(name)), None)
 
 
-def without_comments(text: str) -> str:
-    return re.sub(r"(\\.)|%.*", lambda found: found[1] or "%", text)
+def lacks(name: str) -> bool:
+    """Whether the installed TeX is without this file. Tectonic fetches what it needs."""
+    is_local = installed_engine() == "latexmk" and shutil.which("kpsewhich")
+    return bool(is_local) and not _is_installed(name)
 
 
-def compile_latex(job: Job, engine: str, draft: bool) -> bytes:
+@cache
+def _is_installed(name: str) -> bool:
+    return bool(run(["kpsewhich", name], TEMPLATES, TEMPLATES).stdout.strip())
+
+
+def compile_latex(job: Job, engine: str, draft: bool | None) -> Compiled:
+    """With `draft` as None, the mark is left as the source has it."""
     manuscript, text = job.source.path.absolute(), without_comments(job.source.text)
     if re.search(r'[\\{}%#$^~"`]', manuscript.name):
         raise BuildError("TeX cannot open a file of this name", file=manuscript, help="rename it")
     for names in _NAMED_FILE.findall(text):
         for name in names.split(","):
             job.locate(name.strip())
-    opening = r"\def\draftnotice{}" if not draft else "" if "\\draftnotice" in text else DRAFT_MARK
+    opening = DRAFT_MARK if draft and "\\draftnotice" not in text else ""
+    opening = r"\def\draftnotice{}" if draft is False else opening
     wrapper = f'{opening}\n\\input{{"./{manuscript.name}"}}\n'
     with tempfile.TemporaryDirectory(prefix="claimlock-") as name:
         out = Path(name).resolve()
@@ -45,7 +63,12 @@ def compile_latex(job: Job, engine: str, draft: bool) -> bytes:
             raise _failure(job, f"{log}\n{said}")
         if undefined := _UNDEFINED.search(log):
             raise _undefined(job, undefined[1].lower(), undefined[2])
-        return (out / f"{stem}.pdf").read_bytes()
+        if lost := re.search(r"Missing character: There is no ([^\x00-\x7f])", log):
+            help = "write it as a LaTeX command, or load a font that has it"
+            raise job.error(f"the font has no character `{lost[1]}`", lost[1], help)
+        listed = out / f"{stem}.bbl"
+        references = listed.read_bytes() if listed.exists() else b""
+        return Compiled((out / f"{stem}.pdf").read_bytes(), references)
 
 
 def _latexmk(job: Job, wrapper: str, out: Path) -> tuple[str, bool, str]:
@@ -87,8 +110,8 @@ def _latexmk_mode(job: Job) -> str:
 
 def _tectonic(job: Job, wrapper: str, out: Path) -> tuple[str, bool, str]:
     rules = out / "read.mk"
-    command = ["tectonic", "--untrusted", "--keep-logs", f"--outdir={out}"]
-    command += [f"--makefile-rules={rules}", "-"]
+    command = ["tectonic", "--untrusted", "--keep-logs", "--keep-intermediates"]
+    command += [f"--outdir={out}", f"--makefile-rules={rules}", "-"]
     done = run(command, job.source.path.absolute().parent, job.source.path, text=wrapper)
     names = [name.strip() for name in _read(rules).partition(" :")[2].split("\\\n")]
     _require_inside(job, [name.removeprefix(f"{out}/") for name in names if name], [out])

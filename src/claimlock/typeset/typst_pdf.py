@@ -1,6 +1,8 @@
 """Typesets a syntax tree with the embedded Typst, in a folder that holds only what it needs."""
 
+import io
 import json
+import os
 import re
 import shutil
 import tempfile
@@ -19,10 +21,12 @@ from claimlock.typeset.pandoc import (
     raw_block,
     rewrite,
 )
+from claimlock.typeset.process import BuildError
 from claimlock.typeset.sources import as_bibtex, bibliography_files, cited_entries, figure_file
 from claimlock.typeset.tables import fit
 
 _SMALLEST_READABLE_POINTS = 6
+_STAMP_POINTS_FROM_TOP = 26
 # Pandoc still writes some symbols under names that Typst has since changed.
 _RENAMED = {
     r"(?<![\w\"])sect(?![^\W_])": "inter",
@@ -68,15 +72,8 @@ def compile_typst(
     """`originals` maps the figures in `folder` to their names in the manuscript."""
     import typst
 
-    (folder / "main.typ").write_text(code, encoding="utf-8")
-    plot_fonts = package_folder("matplotlib") / "mpl-data" / "fonts" / "ttf"
     try:
-        pdf = typst.compile(
-            str(folder / "main.typ"),
-            root=str(folder),
-            font_paths=[str(plot_fonts)],
-            sys_inputs={"notice": notice},
-        )
+        return _compiled(code, folder, notice)
     except typst.TypstError as error:
         for staged, name in originals.items():
             if staged in error.diagnostic:
@@ -87,6 +84,47 @@ def compile_typst(
         near = next((phrase for phrase in phrases if phrase in job.source.text), "")
         help = "simplify the maths or markup in that paragraph"
         raise job.error(f"cannot typeset the paper: {error.message}", near, help) from error
+
+
+def typeset_own(job: Job, notice: str) -> bytes:
+    """The author's own Typst, in a copy of the project, since Typst follows links."""
+    import typst
+
+    main = json.dumps(job.source.path.relative_to(job.root).as_posix(), ensure_ascii=False)
+    try:
+        pdf = _compiled(f"#include {main}", job.root, "")
+    except typst.TypstError as error:
+        file, line = job.source.path, None
+        for name, number in re.findall(r"┌─ (.+?):(\d+):\d+", error.diagnostic)[::-1]:
+            if (path := Path(name).resolve()).is_file() and path.is_relative_to(job.root):
+                file, line = path, int(number)
+        message = f"Typst stopped: {error.message}".replace(f"{job.root}{os.sep}", "")
+        help = next(iter(error.hints), "correct the line")
+        raise BuildError(message, file=file, line=line, help=help) from error
+    return _stamped(pdf, job.root, notice) if notice else pdf
+
+
+def _stamped(pdf: bytes, folder: Path, notice: str) -> bytes:
+    """Laid over the finished pages, where no rule of the author's template can remove it."""
+    from pypdf import PdfReader, PdfWriter
+
+    code = "#set page(width: auto, height: auto, margin: 2pt, fill: none)\n#set text(size: 8.5pt)\n"
+    code += '#text(fill: rgb("#a32020"), sys.inputs.notice)'
+    stamp = PdfReader(io.BytesIO(_compiled(code, folder, notice))).pages[0]
+    writer, out = PdfWriter(clone_from=io.BytesIO(pdf)), io.BytesIO()
+    for page in writer.pages:
+        left = (page.mediabox.width - stamp.mediabox.width) / 2
+        page.merge_translated_page(stamp, left, page.mediabox.height - _STAMP_POINTS_FROM_TOP)
+    writer.write(out)
+    return out.getvalue()
+
+
+def _compiled(code: str, folder: Path, notice: str) -> bytes:
+    import typst
+
+    fonts = [str(package_folder("matplotlib") / "mpl-data" / "fonts" / "ttf"), str(folder)]
+    inputs = {"notice": notice}
+    pdf = typst.compile(code.encode(), root=str(folder), font_paths=fonts, sys_inputs=inputs)
     assert isinstance(pdf, bytes)
     return pdf
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from claimlock.agents.writer.facts import Fact, Facts, Number
@@ -18,11 +18,13 @@ from claimlock.agents.writer.prose import (
     Section,
     Sentence,
     Table,
+    plain_text,
 )
 from claimlock.checks.numerals import Numeral, find_numerals
 from claimlock.checks.trace import Verdict
 from claimlock.checks.tracer.run import trace_paper
 from claimlock.core.errors import ClaimlockError
+from claimlock.core.project import Project
 from claimlock.literature.bibliography import Bibliography
 from claimlock.manuscript.model import Paper
 from claimlock.manuscript.read import read_paper
@@ -35,7 +37,9 @@ from claimlock.typeset import (
     markdown_table,
     markdown_to_latex,
 )
+from claimlock.typeset.requirements import broken_limits, missing_headings
 from claimlock.typeset.sources import as_bibtex
+from claimlock.typeset.venue import venue_of
 
 _REFERENCES = "references.bib"
 Print = Callable[[Number], str]
@@ -48,6 +52,22 @@ class Target:
 
     path: Path
     root: Path
+
+
+def for_venue(draft: Draft, project: Project) -> tuple[Draft, list[str]]:
+    """The planned paper with a [TBD] for each part that the venue misses, and what to tell."""
+    venue, sections, notes = venue_of(project), list(draft.sections), []
+    for heading in missing_headings(venue, [section.heading for section in sections]):
+        numbered = any(each.partition("|")[0] == heading for each in venue.sections)
+        gap = Paragraph(((Gap(f"{heading.lower()}, which {venue.name} requires"),),), "fixed")
+        back = (at for at, each in enumerate(sections) if numbered and not each.numbered)
+        sections.insert(next(back, len(sections)), Section(heading, (gap,), numbered=numbered))
+        notes.append(f"{venue.name} requires “{heading}”, so it is added as a [TBD]")
+    summary = (
+        s for section, p in draft.paragraphs() if section is sections[0] for s in p.sentences
+    )
+    notes += broken_limits(venue, " ".join(map(plain_text, summary)), draft.keywords).values()
+    return replace(draft, sections=tuple(sections)), notes
 
 
 def figures_of(draft: Draft, target: Target) -> dict[Path, Figure]:

@@ -1,0 +1,120 @@
+"""Moves a copy of a LaTeX paper into a venue's class. The words and numbers stay as they are."""
+
+import re
+from collections.abc import Mapping
+
+from claimlock.literature.bibliography import Entry
+from claimlock.typeset.citing import with_venue_citations
+from claimlock.typeset.floats import with_fitted_floats
+from claimlock.typeset.scan import commands, masked, packages, removed, replaced, split
+from claimlock.typeset.title_block import BYLINE, TitleBlock, set_title_block, take_title_block
+from claimlock.typeset.venue import Venue
+
+_LAYOUT_PACKAGES = set(
+    "geometry fullpage a4wide authblk natbib cite biblatex fontenc lmodern times mathptmx palatino"
+    " mathpazo newtxtext newtxmath txfonts libertine charter fourier".split()
+)
+# A class may load these itself, and LaTeX refuses other options the second time.
+_LOADED_EARLY = {"hyperref", "xcolor", "color", "url", "graphicx", "microtype", "amsmath"}
+_LAYOUT_COMMANDS = {
+    0: "IEEEoverridecommandlockouts|IEEEpeerreviewmaketitle|onehalfspacing|doublespacing",
+    1: "geometry|linespread|titlerunning|authorrunning|journal|orcid|ccsdesc|settopmatter"
+    "|setcopyright|copyrightyear|acm(?:Year|DOI|ISBN|Price|Booktitle|Journal)|Description",
+    2: "markboth",
+    3: "acmConference",
+}
+_CLASS_WORDS = {
+    r"\\end\{frontmatter\}": r"\\maketitle",
+    r"\\(?:begin|end)\{(?:frontmatter|credits)\}|\\end\{acks?\}": "",
+    r"(?s)\\begin\{CCSXML\}.*?\\end\{CCSXML\}": "",
+    r"\\begin\{acks?\}": r"\\section*{Acknowledgments}",
+    r"\\IEEEPARstart\{(\w)\}\{(\w*)\}": r"\1\2",
+    r"\\ackname\b": "Acknowledgments",
+    r"\\discintname\b": "Disclosure of Interests",
+    r"\\renewcommand(?=\{?\\shortauthors)": r"\\providecommand",
+    rf"\\newcommand(?=\*?\{{?\\(?:keywords|{BYLINE})\b)": r"\\providecommand",
+    r"(?m)^\\newtheorem\{(\w+)\}(?:\[\w+\])?\{[^{}]*\}(?:\[\w+\])?": (
+        r"\\ifcsname \1\\endcsname\\else\g<0>\\fi"
+    ),
+}
+_TWO_COLUMNS = re.compile(
+    r"\\documentclass\s*(?:\[[^\]]*(?:twocolumn|sigconf|sigplan)|(?:\[[^\]]*\])?\{IEEEtran)"
+)
+# What the classes that a paper may come from load unasked.
+_IMPLIED = {"acmart": "amsmath,graphicx,booktabs,xcolor,hyperref", "elsarticle": "graphicx"}
+
+
+def is_in_class(texts: Mapping[str, str], main: str, venue: Venue) -> bool:
+    used = next(commands(texts[main], "documentclass"), None)
+    loaded = {name.rpartition("/")[2] for text in texts.values() for name in packages(text)}
+    styles = {name.removesuffix(".sty") for name, _ in venue.template} & packages(venue.preamble)
+    if not used or used.arguments[0].strip().rpartition("/")[2] != venue.document_class:
+        return False
+    return styles <= loaded and (bool(styles) or venue.document_class != "article")
+
+
+def restyled(
+    texts: Mapping[str, str],
+    main: str,
+    venue: Venue,
+    entries: Mapping[str, Entry],
+    old_styles: set[str],
+) -> dict[str, str]:
+    """`texts` are the paper's .tex files; `old_styles` are the packages of its earlier venue."""
+    block, early = TitleBlock(), list[str]()
+    whole = "\n".join(map(masked, texts.values()))
+    dropped = _LAYOUT_PACKAGES | old_styles | packages(venue.preamble)
+    if not re.search(r"\\caption(?:of|setup|\*)", whole):
+        dropped |= {"caption"}
+    resources = [use.arguments[0] for use in commands(whole, "addbibresource")]
+    had_columns = 2 if _TWO_COLUMNS.search(whole) else 1
+    result = {}
+    for name in sorted(texts, key=lambda name: name != main):
+        text = texts[name]
+        for old, new in _CLASS_WORDS.items():
+            text = re.sub(old, new, text)
+        for count, names in _LAYOUT_COMMANDS.items():
+            text = removed(text, names, count)
+        text = _without_packages(take_title_block(text, block), dropped, early)
+        text = with_venue_citations(text, venue, entries, resources)
+        result[name] = with_fitted_floats(text, venue.columns, had_columns)
+    title = set_title_block(block, venue)
+    for name, text in result.items():
+        if use := next(commands(text, "maketitle", 0), None):
+            result[name] = replaced(text, [(use, title + "\n")])
+            break
+    else:
+        body = (use for use in commands(result[main], "begin") if use.arguments[0] == "document")
+        result[main] = replaced(
+            result[main], [(u, f"\\begin{{document}}\n{title}\n") for u in body]
+        )
+    old_class = next(commands(result[main], "documentclass"))
+    opening = _opening(venue, early, _IMPLIED.get(old_class.arguments[0], "graphicx"))
+    return result | {main: replaced(result[main], [(old_class, opening)])}
+
+
+def _opening(venue: Venue, early: list[str], implied: str) -> str:
+    natbib = "numbers,sort&compress" if venue.citations.numeric else "round"
+    options = f"[{venue.options}]" if venue.options else ""
+    lines = [
+        *early,
+        rf"\PassOptionsToPackage{{{natbib}}}{{natbib}}",
+        rf"\documentclass{options}{{{venue.document_class}}}",
+        venue.preamble.strip(),
+        rf"\usepackage{{natbib,url,{implied}}}",
+    ]
+    return "\n".join(filter(None, lines))
+
+
+def _without_packages(text: str, dropped: set[str], early: list[str]) -> str:
+    changes = []
+    for use in commands(text, "usepackage"):
+        names = split(masked(use.arguments[0]), ",")
+        kept = [name for name in names if name.rpartition("/")[2] not in dropped]
+        options = "".join(f"[{each}]" for each in use.options)
+        if options and kept and _LOADED_EARLY.issuperset(kept):
+            early.append(rf"\PassOptionsToPackage{{{use.options[0]}}}{{{','.join(kept)}}}")
+            changes.append((use, rf"\usepackage{{{','.join(kept)}}}"))
+        elif kept != names:
+            changes.append((use, rf"\usepackage{options}{{{','.join(kept)}}}" if kept else ""))
+    return replaced(text, changes)
