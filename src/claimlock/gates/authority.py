@@ -38,7 +38,12 @@ class Counted:
 
     @property
     def how(self) -> str:
-        return f"signed with {fingerprint(self.key)}" if self.key else "at a terminal, unsigned"
+        at_desk = self.entry.content.details.get("via") == "desk"
+        if self.key:
+            return f"signed with {fingerprint(self.key)}" + ", at the desk" * at_desk
+        return (
+            "at a desk opened from a terminal, unsigned" if at_desk else "at a terminal, unsigned"
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import getpass
 import os
 import subprocess
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from claimlock import ledger
@@ -18,6 +18,7 @@ from claimlock.gates.policy import Person, Policy
 class Decider:
     person: Person
     key: Path | None  # signs each of their entries
+    via: str = ""  # "desk" if they decide in the page that their terminal serves
 
 
 def at_terminal() -> bool:
@@ -72,6 +73,8 @@ def require_right(policy: Policy | None, decider: Decider, gate: str) -> None:
 def enter(project: Project, content: ledger.Content, decider: Decider) -> ledger.Entry:
     """Append an entry in the decider's name. Every decision passes through here."""
     key = decider.key
+    if decider.via:
+        content = replace(content, details=content.details | {"via": decider.via})
     if key is None:
         require_terminal()
         return ledger.append(project.root, content)

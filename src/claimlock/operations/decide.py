@@ -1,18 +1,21 @@
 """The owner's decisions: finds what a name refers to, and records what was decided."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from claimlock import ledger
 from claimlock.core.errors import InputError
+from claimlock.gates import proposals
 from claimlock.gates.criteria.claims import is_open_assumption
 from claimlock.gates.decider import Decider, enter
 from claimlock.gates.items import claim_item, lock_items, source_item
 from claimlock.gates.model import Blocker, Gate, Item
 from claimlock.gates.register import save_claims
+from claimlock.gates.reviews import points
 from claimlock.gates.sections import slug
 from claimlock.operations.status import Status
 
-_PLURALS = {"bindings": "binding", "aliases": "alias", "exemptions": "exemption"}
+_PLURALS = {"bindings": "binding", "aliases": "alias", "exemptions": "exemption", "points": "point"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,16 +29,14 @@ class Named:
 
 def find(status: Status, name: str) -> Named:
     """`name` is a gate, a section, a claim, a binding, a risk, or a group such as `bindings`."""
-    now, wanted = status.now, name.strip().lower()
+    wanted = name.strip().lower()
     head, _, section = wanted.partition(":")
     for gate in status.gates:
         if head in (gate.id.lower(), gate.name) and not section:
             return Named(gates=gate.sections or (gate,))
     if head == "g7":
         return Named(gates=(_section(status, slug(section)),))
-    things = [*(thing for thing, _ in lock_items(now)), *map(claim_item, now.claims)]
-    things += [source_item(now, key) for key in now.outline.cited]
-    if found := [each for each in things if each.id in (name, f"claim:{name}")]:
+    if found := [each for each in _things(status) if each.id in (name, f"claim:{name}")]:
         return Named(things=(found[0],))
     if wanted in (*_PLURALS, "sources", "assumptions"):
         return Named(things=tuple({each.hash: each for each in _open(status, wanted)}.values()))
@@ -56,6 +57,38 @@ def record(status: Status, content: ledger.Content, decider: Decider) -> ledger.
     if decision and any(name.startswith("claim:") for name in decision.subjects):
         save_claims(status.now.project, status.now.claims)  # so that their ids outlast an edit
     return enter(status.now.project, content, decider)
+
+
+def on_gate(status: Status, name: str, choice: proposals.Choice) -> ledger.Entry:
+    """For a front end that has already shown the gate, as `status` has it. So are the next two."""
+    gate = next((each for each in status.decidable if each.id == name), None)
+    if gate is None:
+        raise InputError(f"there is no gate or section called `{name}`")
+    return record(status, proposals.on_gate(status, gate, choice), choice.decider)
+
+
+def on_things(
+    status: Status, names: Sequence[str], choice: proposals.Choice, labels: dict[str, str]
+) -> ledger.Entry:
+    wanted = set(names)
+    things = list({each.hash: each for each in _things(status) if each.id in wanted}.values())
+    if {each.id for each in things} != wanted or len({each.kind for each in things}) != 1:
+        raise InputError("name one or more things of one kind")
+    return record(status, proposals.on_things(status, things, choice, labels), choice.decider)
+
+
+def on_risks(status: Status, hashes: Sequence[str], choice: proposals.Choice) -> ledger.Entry:
+    known = {each.hash: each for each in (*status.blockers, *(r.blocker for r in status.risks))}
+    risks = [known[each] for each in dict.fromkeys(hashes) if each in known]
+    if len(risks) != len(set(hashes)) or len({each.kind for each in risks}) != 1:
+        raise InputError("name one or more risks of one kind")
+    return record(status, proposals.on_risks(status, risks, choice), choice.decider)
+
+
+def _things(status: Status) -> list[Item]:
+    now = status.now
+    things = [*(thing for thing, _ in lock_items(now)), *map(claim_item, now.claims)]
+    return [*things, *(source_item(now, key) for key in now.outline.cited), *points(now)]
 
 
 def _open(status: Status, group: str) -> list[Item]:

@@ -27,21 +27,21 @@ def watch(
     own = (root / SETTINGS, root / LOCK, baseline_path(root), root / "results")
     watched = {*own, *inputs.manuscripts, *inputs.evidence}
     while True:
-        seen = _state(watched)
+        seen = file_states(watched)
         outcome: Report | ClaimlockError
         try:
             outcome = check(manuscripts, evidence, strict=strict, baseline=baseline)
-            read = set(_files_of(outcome))
+            read = set(files_of(outcome))
         except ClaimlockError as error:
             outcome, read = error, {error.file} if error.file else set()
-        seen = _state(read - watched) | seen
+        seen = file_states(read - watched) | seen
         watched |= read
         yield outcome
-        while _state(watched) == seen:
+        while file_states(watched) == seen:
             time.sleep(POLL_SECONDS)
 
 
-def _files_of(report: Report) -> Iterator[Path]:
+def files_of(report: Report) -> Iterator[Path]:
     yield from (*report.inputs.manuscripts, *report.inputs.evidence)
     yield from (each.file for each in report.not_checked if each.file)
     for paper in report.papers:
@@ -50,7 +50,7 @@ def _files_of(report: Report) -> Iterator[Path]:
         yield from (figure.path for figure in paper.figures if figure.path)
 
 
-def _state(paths: Iterable[Path]) -> dict[Path, tuple[int, int]]:
+def file_states(paths: Iterable[Path]) -> dict[Path, tuple[int, int]]:
     state = {}
     for path in (file for each in paths for file in _within(each)):
         try:

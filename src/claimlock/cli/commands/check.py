@@ -19,6 +19,7 @@ class Format(StrEnum):
     TEXT = "text"
     JSON = "json"
     SARIF = "sarif"
+    HTML = "html"
 
 
 def command(
@@ -60,6 +61,10 @@ def _render(report: "Report", output: Format, everything: bool) -> str:
         from claimlock.cli.sarif_report import report_sarif
 
         return json.dumps(report_sarif(report), indent=1)
+    if output is Format.HTML:
+        from claimlock.web.page import report_html
+
+        return report_html(report)
     from claimlock.cli.text_report import report_text
 
     return report_text(report, everything=everything)

@@ -1,0 +1,1 @@
+"""The review desk: one page, served on loopback or written as a file."""
