@@ -78,6 +78,9 @@ def _pending(project: Project, record: store.Record, problems: Sequence[str]) ->
         "schema": request["schema"],
         "problems": list(problems),
     }
+    if "images" in request:
+        task["images"] = [shown(store.image_file(project, name)) for name in request["images"]]
+        task["instructions"] += " Open the files in `images` and look at them."
     if problems:
         task["refused_reply"] = record.replies[-1].text
     return PendingTask(

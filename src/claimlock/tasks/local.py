@@ -6,7 +6,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from claimlock.tasks.model import Answerer, ModelError, Prompt, PromptTooLong, Reply, Usage
+from claimlock.tasks.model import (
+    Answerer,
+    CannotSee,
+    ModelError,
+    Prompt,
+    PromptTooLong,
+    Reply,
+    Usage,
+)
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 _QUANTISATION = "Q4K"
@@ -67,6 +75,8 @@ def _load(name: str) -> Any:
 
 
 def _complete(name: str, temperature: float, prompt: Prompt) -> Reply:
+    if prompt.task.images:
+        raise CannotSee("the built-in model takes no images")
     engine = _load(name)
     from mistralrs import ChatCompletionRequest
 

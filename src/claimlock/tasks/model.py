@@ -18,7 +18,7 @@ class Task:
     models are held to it while they write, enums and patterns included. `validate` sees only
     answers that fit the schema, and returns problems that are worded for whoever answers.
     `plain` is the answer of `--model none`, and is judged like any other. `sample` tells apart
-    independent answers to the same task.
+    independent answers to the same task. `images` are PNG files for a model that can see.
     """
 
     name: str
@@ -30,6 +30,7 @@ class Task:
     max_tokens: int = 800
     attempts: int = 3
     sample: int = 0
+    images: Sequence[bytes] = ()
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Answered:
 
 @dataclass(frozen=True)
 class Unanswered:
-    """No acceptable answer: the attempts ran out, the prompt is too long, or there is no model."""
+    """No acceptable answer: the attempts ran out, the prompt is too long, or no model can do it."""
 
     reason: str
     attempts: tuple[Attempt, ...] = ()
@@ -143,3 +144,7 @@ class BudgetSpent(WaitingError):
 
 class PromptTooLong(Exception):
     """Raised by an answerer whose model cannot hold the prompt and the reply."""
+
+
+class CannotSee(Exception):
+    """Raised by an answerer whose model takes no images."""

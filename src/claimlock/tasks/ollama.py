@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from claimlock.tasks.model import ModelError, PromptTooLong
+from claimlock.tasks.model import CannotSee, ModelError, PromptTooLong
 
 USUAL_URL = "http://127.0.0.1:11434"
 _TEMPLATE_TOKENS = 256
@@ -28,6 +28,13 @@ def require_room(url: str, key: str, model: str, system: str, user: str, reply_t
     counted = call("/api/chat", {"model": model, "messages": messages, **probe})
     if context and counted.get("prompt_eval_count", 0) + reply_tokens > context:
         raise _too_long(model)
+
+
+def require_sight(url: str, key: str, model: str) -> None:
+    """Ollama may drop the images for a model without vision, which then answers blind."""
+    about = _call(url.removesuffix("/v1") + "/api/show", key, model, {"model": model})
+    if "vision" not in about.get("capabilities", ["vision"]):
+        raise CannotSee(f"{model} takes no images")
 
 
 def _too_long(model: str) -> PromptTooLong:

@@ -12,6 +12,7 @@ from claimlock.tasks.model import (
     Attempt,
     Budget,
     BudgetSpent,
+    CannotSee,
     ModelError,
     Outcome,
     Progress,
@@ -52,8 +53,11 @@ class Runner:
                 return self._conclude(task, record, Unanswered(reason, tuple(attempts)), asked)
             try:
                 attempts.append(self._attempt(task, record, attempts))
-            except PromptTooLong as error:
-                outcome = Unanswered(str(error), tuple(attempts), "too_long")
+            except (PromptTooLong, CannotSee) as error:
+                blind = isinstance(error, CannotSee)
+                outcome = Unanswered(
+                    str(error), tuple(attempts), "no_model" if blind else "too_long"
+                )
                 return self._conclude(task, record, outcome, asked)
             asked = True
         value = attempts[-1].value
@@ -73,8 +77,9 @@ class Runner:
 
     def _attempt(self, task: Task, record: store.Record, refused: list[Attempt]) -> Attempt:
         if self.answerer.complete is None:
+            store.save_images(self.project, task)
             raise assistant.hand_out(self.project, record, refused[-1].problems if refused else ())
-        self._require_budget()
+        self.require_budget()
         number = len(refused) + 1
         self.on_progress(Progress(task.name, "asking", number, self.spent))
         reply = self.answerer.complete(prompt_for(task, refused))
@@ -98,7 +103,7 @@ class Runner:
         self.on_progress(progress)
         return outcome
 
-    def _require_budget(self) -> None:
+    def require_budget(self) -> None:
         tokens, dollars, cost = self.budget.tokens, self.budget.dollars, self.spent.cost
         if dollars is not None and cost is None:
             raise ModelError(

@@ -5,13 +5,22 @@ name only a server on this machine, and that server is sent no key.
 """
 
 import os
+import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from claimlock.core.project import Project
 from claimlock.tasks import ollama
-from claimlock.tasks.model import Answerer, ModelError, Prompt, PromptTooLong, Reply, Usage
+from claimlock.tasks.model import (
+    Answerer,
+    CannotSee,
+    ModelError,
+    Prompt,
+    PromptTooLong,
+    Reply,
+    Usage,
+)
 from claimlock.tasks.prompts import with_schema
 
 if TYPE_CHECKING:
@@ -50,6 +59,45 @@ class _Server:
 def served_answerer(
     project: Project, provider: str, name: str, temperature: float | None
 ) -> Answerer:
+    server = _server(project, provider, name, temperature)
+    return Answerer(
+        f"{provider}:{name}", lambda prompt: _complete(server, prompt), {"temperature": temperature}
+    )
+
+
+def generate_image(project: Project, model: str, prompt: str) -> tuple[bytes, Usage]:
+    """A picture from an image model, named as `openai:NAME` or `google:NAME`."""
+    import asyncio
+
+    from pydantic_ai import exceptions
+    from pydantic_ai.images.google import GoogleImageGenerationModel
+    from pydantic_ai.images.openai import OpenAIImageGenerationModel
+
+    provider, _, name = model.partition(":")
+    kinds: Any = {"openai": OpenAIImageGenerationModel, "google": GoogleImageGenerationModel}
+    if provider not in kinds or not name:
+        raise project.bad_setting("models.image", "must be openai:NAME or google:NAME")
+    server = _server(project, provider, name, None)
+    if not server.key:
+        help = f"set ${PROVIDERS[provider][0]}, or remove the setting `models.image`"
+        raise ModelError(f"there is no key for {provider}", help=help)
+
+    async def send() -> Any:
+        async with _model(server) as chat:
+            return await kinds[provider](name, provider=chat.provider).generate(prompt)
+
+    try:
+        result = asyncio.run(send())
+    except exceptions.ModelAPIError as error:
+        raise _explained(server, error) from error
+    except (exceptions.AgentRunError, exceptions.UserError) as error:
+        message = f"{server} gave no image: {_brief(server, error)}"
+        raise ModelError(message, help="check the setting `models.image`") from error
+    usage = Usage(result.usage.input_tokens, result.usage.output_tokens, _cost(server, result))
+    return result.images[0].content.data, usage
+
+
+def _server(project: Project, provider: str, name: str, temperature: float | None) -> _Server:
     key_variable, url_variable = PROVIDERS[provider]
     key, url = os.environ.get(key_variable, "").strip(), os.environ.get(url_variable) or None
     if provider == "google":
@@ -63,10 +111,7 @@ def served_answerer(
             raise project.bad_setting("models.url", problem)
     if provider == "ollama":
         url = (url or ollama.USUAL_URL).rstrip("/").removesuffix("/v1") + "/v1"
-    server = _Server(provider, name, url, key, temperature)
-    return Answerer(
-        f"{provider}:{name}", lambda prompt: _complete(server, prompt), {"temperature": temperature}
-    )
+    return _Server(provider, name, url, key, temperature)
 
 
 def _host(url: str) -> str | None:
@@ -103,6 +148,10 @@ def _complete(server: _Server, prompt: Prompt) -> Reply:
     except exceptions.ModelEmptyResponseError:
         return Reply("")
     except exceptions.ModelAPIError as error:
+        said = str(getattr(error, "body", ""))
+        refused = getattr(error, "status_code", None) in (400, 415, 422, 500)
+        if prompt.task.images and refused and re.search("(?i)image|vision|multi-?modal", said):
+            raise CannotSee(f"{server} refused the images: {_brief(server, error)}") from error
         raise _explained(server, error) from error
     except (exceptions.AgentRunError, exceptions.UserError) as error:
         message = f"{server} gave no usable reply: {_brief(server, error)}"
@@ -113,7 +162,7 @@ def _request(server: _Server, prompt: Prompt, *, constrained: bool) -> Reply:
     import asyncio
 
     from pydantic_ai.direct import model_request
-    from pydantic_ai.messages import ModelRequest, SystemPromptPart, UserPromptPart
+    from pydantic_ai.messages import BinaryContent, ModelRequest, SystemPromptPart, UserPromptPart
     from pydantic_ai.models import ModelRequestParameters
     from pydantic_ai.output import OutputObjectDefinition
 
@@ -124,6 +173,8 @@ def _request(server: _Server, prompt: Prompt, *, constrained: bool) -> Reply:
     )
     if server.provider == "ollama":
         assert server.url
+        if prompt.task.images:
+            ollama.require_sight(server.url, server.key, server.model)
         ollama.require_room(server.url, server.key, server.model, system, prompt.user, allowance)
     settings: Any = {"max_tokens": allowance, "timeout": _SECONDS}
     if server.temperature is not None:
@@ -132,7 +183,9 @@ def _request(server: _Server, prompt: Prompt, *, constrained: bool) -> Reply:
     if constrained:
         shape = OutputObjectDefinition(prompt.task.schema, name="answer", strict=False)
         parameters = ModelRequestParameters(output_mode="native", output_object=shape)
-    messages = [ModelRequest([SystemPromptPart(system), UserPromptPart(prompt.user)])]
+    images = [BinaryContent(image, media_type="image/png") for image in prompt.task.images]
+    user = UserPromptPart([*images, prompt.user] if images else prompt.user)
+    messages = [ModelRequest([SystemPromptPart(system), user])]
 
     async def send() -> "ModelResponse":
         async with _model(server) as model:

@@ -3,6 +3,7 @@
 Verdicts are stored for the record only. Replies are judged again each time they are read.
 """
 
+import hashlib
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -51,9 +52,25 @@ def record_for(project: Project, task: Task, answerer: Answerer) -> Record:
         "parameters": dict(answerer.parameters),
         "sample": task.sample,
     }
+    if task.images:
+        request["images"] = [_image_name(image) for image in task.images]
     key = text_hash(json.dumps(request, sort_keys=True).replace("\\r\\n", "\\n"))[:KEY_LENGTH]
     stored = load(project, key)
     return Record(key, request, stored.replies if stored else [])
+
+
+def save_images(project: Project, task: Task) -> None:
+    """For an assistant, which opens them as files."""
+    for image in task.images:
+        write_atomic(image_file(project, _image_name(image)), image)
+
+
+def image_file(project: Project, name: str) -> Path:
+    return project.root / STATE / "cache" / "images" / Path(name).name
+
+
+def _image_name(image: bytes) -> str:
+    return f"{hashlib.sha256(image).hexdigest()[:KEY_LENGTH]}.png"
 
 
 def load(project: Project, key: str) -> Record | None:

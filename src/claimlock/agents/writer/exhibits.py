@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from urllib.parse import unquote
 
+from claimlock.agents.figures.diagrams import describe_method
+from claimlock.agents.figures.sources import Specified, draw, is_spec, load_figure, specs_in
 from claimlock.agents.writer import names
 from claimlock.agents.writer.audit import Materials
 from claimlock.agents.writer.blueprint import notation_of
 from claimlock.agents.writer.contrasts import Contrast
 from claimlock.agents.writer.facts import Facts, spread_of
 from claimlock.agents.writer.findings import setting
-from claimlock.agents.writer.prose import Figure, Gap, Table, sentence
+from claimlock.agents.writer.prose import Figure, Gap, Sentence, Table, sentence
 from claimlock.agents.writer.readings import Labels
 from claimlock.agents.writer.study import Measure, Series, Study
 from claimlock.agents.writer.words import capitalised, listing
 from claimlock.evidence.bindings import evaluate
+from claimlock.tasks import Runner, Unanswered
 from claimlock.typeset import Plot
 from claimlock.typeset import Series as Plotted
 
@@ -116,15 +120,45 @@ def results_plot(contrast: Contrast, facts: Facts, label: str) -> Figure | None:
 
 
 def supplied_figures(materials: Materials) -> Iterator[Figure]:
-    """The author's figures, captioned by the brief's `![caption](figures/x.png)`."""
+    """The author's figures, captioned by the brief's `![caption](figures/x.png)`.
+
+    One that has a spec is drawn afresh from it, and so keeps its tie to the data.
+    """
     given = (note.text.partition(" ") for note in materials.brief.of("figure"))
-    captions = {unquote(path).removeprefix("./"): caption for path, _, caption in given}
-    for number, (path, content) in enumerate(materials.figures.items(), 1):
-        caption = captions.get(path.as_posix()) or Gap(f"a caption for {path.name}")
+    root = materials.facts.evidence.root
+    specs = [path.relative_to(root) for path in specs_in(root / "figures")]
+
+    def source(path: Path) -> Path:
+        spec = path.with_suffix(".toml")
+        return spec if is_spec(root / spec) else path
+
+    captions = {source(Path(unquote(path))): caption for path, _, caption in given}
+    for number, path in enumerate(dict.fromkeys(map(source, [*materials.figures, *specs])), 1):
+        caption = sentence(captions.get(path) or Gap(f"a caption for {path.name}"))
         name = re.sub(r"[^a-z]+", "-", path.stem.lower()).strip("-") or "figure"
-        yield Figure(
-            f"fig:supplied-{number}-{name}", sentence(caption), content, path.suffix.lower()
-        )
+        label = f"fig:supplied-{number}-{name}"
+        if path.suffix == ".toml":
+            yield _drawn(label, caption, load_figure(root / path, root))
+        else:
+            yield Figure(label, caption, materials.figures[path], path.suffix.lower())
+
+
+def method_figure(materials: Materials, runner: Runner) -> Figure | None:
+    """A diagram of the brief's method, if a model gives one and the author has no figure."""
+    method, root = materials.brief.said("method"), materials.facts.evidence.root
+    if not method or materials.figures or specs_in(root / "figures"):
+        return None
+    diagram = describe_method(method, runner)
+    if isinstance(diagram, Unanswered):
+        return None
+    brief = materials.brief.path.resolve().relative_to(root.resolve()).as_posix()
+    return _drawn("fig:method", sentence("Overview of the method"), Specified(diagram, (brief,)))
+
+
+def _drawn(label: str, caption: Sentence, figure: Specified) -> Figure:
+    if isinstance(figure.content, Plot):
+        return Figure(label, caption, figure.content, data=figure.data)
+    return Figure(label, caption, draw(figure.content, "pdf"), ".pdf", figure.data)
 
 
 def _rows(contrasts: Sequence[Contrast]) -> list[Labels]:

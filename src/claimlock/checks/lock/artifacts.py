@@ -34,6 +34,18 @@ def record_artifact(project: Project, made: Path | PaperTable, data: Sequence[Pa
     return artifact
 
 
+def is_as_recorded(figure: Path, artifacts: Sequence[Artifact], root: Path) -> bool:
+    """Whether the file is still the one that was recorded, whatever has become of its data."""
+    now = ("figure", _figure_name(figure, root), _file_hash(figure))
+    return any((each.kind, each.name, each.hash) == now for each in artifacts)
+
+
+def spec_of(artifact: Artifact) -> str:
+    """The spec that a figure was drawn from, if any. It lies beside the figure."""
+    name = artifact.name.rpartition(".")[0] + ".toml"
+    return name if artifact.kind == "figure" and name in artifact.data else ""
+
+
 def stale_artifacts(
     artifacts: Sequence[Artifact], paper: Paper, root: Path
 ) -> Iterator[StaleArtifact]:

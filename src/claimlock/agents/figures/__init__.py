@@ -1,0 +1,1 @@
+"""Figures from their specs, and the specs that a model writes."""

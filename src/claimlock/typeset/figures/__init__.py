@@ -1,0 +1,1 @@
+"""Figures: their specs, how they are drawn, and how editable they are."""
