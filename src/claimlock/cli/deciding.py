@@ -1,6 +1,6 @@
 """Puts gates, claims and risks before the owner, and records the answer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,6 +31,11 @@ _ANSWERS = {
     "escalate": ("c", "escalate"),
     "": ("", "n", "no", "not now", "q"),
 }
+_ON_POINTS = {
+    "approve": ("a", "accept", "y", "yes"),
+    "reject": ("o", "override", "r", "reject"),
+    "": _ANSWERS[""],
+}
 
 
 def decider_of(project: Project, key: Path | None, name: str) -> Decider:
@@ -49,6 +54,8 @@ def run(
     named = decide.find(state, name)
     if labels and not (len(named.things) == 1 and named.things[0].kind == "claim"):
         raise InputError("only a claim has labels", help="name one claim")
+    if action == "accept_risk" and (name == "points" or name.startswith("point:")):
+        action, choice = "approve", replace(choice, action="approve")
     is_risk = bool(named.risks)
     if (action == "accept_risk") != is_risk and not (is_risk and action == "reject"):
         help = f"use `claimlock {'accept' if is_risk else 'approve'} {name}`"
@@ -148,7 +155,9 @@ def _clear(state: Status, name: str, decider: Decider, offer_risks: bool) -> Sta
         home = proposals.HOME[things[0].kind] if things else alike[0].gate if alike else ""
         if not home or (policy and not policy.may_decide(decider.person, home)):
             continue
-        if things:
+        if home == "G6" and things:
+            _answer_points(state, things, decider)
+        elif things:
             say(f"\n{clean(name)} first needs your decision on each {kind.partition('-')[2]}:")
             content = proposals.on_things(state, things, Choice(decider, "approve"))
             if not _confirmed(state, things, content, decider):
@@ -164,6 +173,17 @@ def _clear(state: Status, name: str, decider: Decider, offer_risks: bool) -> Sta
             continue
         state = refresh(state)
     return state
+
+
+def _answer_points(state: Status, points: Sequence[Item], decider: Decider) -> None:
+    """One at a time, since each is advice that the owner may take or leave."""
+    for point in points:
+        say("\n".join(["", *indented(f"{point.id}: {point.text}")]))
+        if not (action := _ask("[a]ccept, [o]verride, or [n]ot now", _ON_POINTS)):
+            return
+        reason = "" if action == "approve" else typer.prompt("Reason")
+        content = proposals.on_things(state, [point], Choice(decider, action, reason))
+        _record(state, content, decider)
 
 
 def _with_edits(state: Status, before: Gate, decider: Decider) -> tuple[Status, int]:
@@ -210,9 +230,9 @@ def _named(state: Status, name: str) -> Gate:
     return decide.find(state, name).gates[0]
 
 
-def _ask(question: str) -> str:
+def _ask(question: str, answers: Mapping[str, Sequence[str]] = _ANSWERS) -> str:
     while True:
         typed = typer.prompt(question, default="", show_default=False).strip().lower()
-        for action, words in _ANSWERS.items():
+        for action, words in answers.items():
             if typed in words:
                 return action

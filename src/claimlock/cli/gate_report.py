@@ -59,7 +59,7 @@ def _row(label: str, gate: Gate) -> str:
     if gate.state == "approved" and gate.approval:
         said.append(f"by {gate.approval.decision.by}, {gate.approval.how}")
     if gate.unchecked and set(gate.criteria.values()) == {"not_checked"}:
-        said.append("its criteria are not checked")
+        said.append(f"not checked: {gate.unchecked[0].partition(';')[0]}")
     name = label if len(label) <= 26 else f"{label[:25]}…"
     state = paint(f"{gate.state:<9}" if said else gate.state, _COLOURS[gate.state])
     return f"{clean(name):<27}{state} {clean('; '.join(said))}".rstrip()

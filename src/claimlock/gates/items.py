@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from claimlock.checks.lock.anchors import Anchor
 from claimlock.gates.model import Item, item, seal
 from claimlock.gates.register import Claim
+from claimlock.gates.reviews import review_items
 from claimlock.gates.sections import FRONT, Section, text_of
 from claimlock.gates.situation import Situation
 from claimlock.ledger.entry import digest
@@ -29,6 +30,8 @@ def items_of(gate: str, now: Situation) -> list[Item]:
             return [*_results(now), *_figures(now), *_numbers(now)]
         case "G5":
             return [claim_item(claim) for claim in now.claims if claim.type != "method"]
+        case "G6":
+            return list(review_items(now))
         case "G8":
             return [*(file_item(name, data) for name, data in now.files.items()), *_results(now)]
     return []

@@ -29,6 +29,8 @@ def next_step(status: Status) -> str:
 def _clearing(gate: Gate, signed: str) -> str:
     first = gate.blockers[0]
     alike = [each for each in gate.blockers if each.kind == first.kind]
+    if first.kind == "open-point":
+        return f"accept or override each point of the review: run `claimlock approve G6{signed}`"
     if first.awaits:
         kind = "assumption" if first.kind == "open-assumption" else first.awaits.kind
         return f"run `claimlock approve {kind}{'es' if kind == 'alias' else 's'}{signed}`"

@@ -14,7 +14,15 @@ from claimlock.gates.register import Claim
 from claimlock.ledger import Content, Decision, Ledger
 
 # The gate whose delegate decides on each kind of thing.
-HOME = {"claim": "G5", "source": "G2", "binding": "G4", "alias": "G4", "exemption": "G4"}
+HOME = {
+    "claim": "G5",
+    "source": "G2",
+    "binding": "G4",
+    "alias": "G4",
+    "exemption": "G4",
+    "point": "G6",
+}
+_ON_POINTS = {"approve": "accepted", "reject": "overrode"}
 
 
 class Refused(ClaimlockError):
@@ -68,6 +76,9 @@ def on_things(
             raise Refused(message, help="ask an owner")
     claims = [claim for claim in status.now.claims if f"claim:{claim.id}" in names]
     content = _content(status, kind, HOME[kind], _listing(things), things, claims, choice)
+    if kind == "point" and choice.action in _ON_POINTS:
+        summary = f"{_ON_POINTS[choice.action]} {_listing(things)}"
+        content = replace(content, summary=summary, review=[each.text for each in things])
     return replace(content, details=content.details | (labels or {}))
 
 

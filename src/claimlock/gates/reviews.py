@@ -69,10 +69,15 @@ def recorded(standing: Standing) -> Iterator[Recorded]:
 
 
 def in_force(now: Situation) -> list[Recorded]:
-    """A review gives way only to a later one of its kind by the same model."""
+    """A review gives way only to a later one of its kind by the same model.
+
+    One in which no model answered anything counts for nothing, and displaces nothing.
+    """
     last: dict[tuple[str, str, str], list[Recorded]] = defaultdict(list)
     follows = now.standing.ledger.follows
     for each in (each for each in recorded(now.standing) if each.manuscript in now.mains):
+        if not each.entry.content.details.get("tasks"):
+            continue
         alike = last[each.model, each.mode, each.manuscript]
         alike[:] = [*(old for old in alike if not follows(each.entry, old.entry)), each]
     return [each for alike in last.values() for each in alike]

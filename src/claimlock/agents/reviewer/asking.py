@@ -16,7 +16,7 @@ from claimlock.tasks import Answered, Json, Runner, Task
 _ATTEMPTS = 2
 _SMALLEST_PART = 1000  # characters. A model that cannot hold so few can review nothing.
 _PROPOSALS = ("closed_when", "suggestion", "questions_for_prior_work")
-_UNCHECKED = ("search_queries", "severity", "kind", "prior_work", "id", "recommendation")
+_UNCHECKED = ("search_queries", "severity", "kind", "prior_work", "id", "recommendation", "pairs")
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,6 @@ class Inquiry:
         outcome = self.runner.ask(task)
         if not outcome.attempts and not isinstance(outcome, Answered):
             raise TooLong(outcome.reason)
-        self.tasks[task.name] += 1
         answers = [each.value for each in outcome.attempts if each.value is not None]
         kept = [self._sifted(step.name, answer) for answer in answers]
         usable = [each for each, a in zip(kept, answers, strict=True) if not step.validate(a)]
@@ -124,6 +123,7 @@ class Inquiry:
             why = outcome.attempts[-1].problems[0]
             self.not_checked.append(f"{step.name}{self._of(part)}: no usable answer ({why})")
             return None
+        self.tasks[task.name] += 1
         if isinstance(outcome, Answered):
             return usable[-1]
         return max(reversed(usable), key=lambda answer: sum(1 for _ in self._judged(answer)))

@@ -17,7 +17,7 @@ _YEAR = r"(?:1[89]|20)\d\d"
 _NAMED_WORK = re.compile(
     rf"\b(?P<name>{_NAME})(?: (?:and|&) {_NAME})?"
     rf"(?: et al\b\.?(?:,? [(\[]?(?P<year>{_YEAR})\b)?"
-    rf"|(?:,| ?[(\[]) ?(?P<dated>{_YEAR})[a-z]?[)\];])"
+    rf"|(?:,| ?[(\[]|(?= )) ?(?P<dated>{_YEAR})[a-z]?[)\];])"
 )
 _IDENTIFIER = re.compile(r"https?://\S*[\w/]|\b10\.\d{4,}/\S*\w|\b\d{4}\.\d{4,5}\b|(?<=\[@)[^\]]+")
 _WORK_ID = re.compile(r"\bW\d+\b")

@@ -96,7 +96,7 @@ class Review:
     statements: int = 0  # how many of the model's were checked, the dropped ones included
     dropped: tuple[Dropped, ...] = ()
     not_checked: tuple[str, ...] = ()
-    tasks: dict[str, int] = field(default_factory=dict)  # that the model replied to, by name
+    tasks: dict[str, int] = field(default_factory=dict)  # that the model answered, by name
 
     @property
     def id(self) -> str:

@@ -18,7 +18,7 @@ from claimlock.tasks import Json, Runner
 _ASSESSMENTS = {"novelty": 2, "impact": 2, "methodology": 4, "framing": 3}
 _STANCE = re.compile(r"(?i)abstract|summary|introduc|related|prior|background|conclu|discussion")
 _SHOWN_FINDINGS, _SHOWN_WEAKNESSES, _SHOWN_CONTRIBUTIONS = 8, 24, 6
-_FAVOURABLE = 6  # the lowest overall score that speaks for a paper
+FAVOURABLE = 6  # the lowest overall score that speaks for a paper
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ def _with_verdict(inquiry: Inquiry, review: Review, outline: Json) -> Review:
 
 
 def _disagreement(said: Json) -> list[str]:
-    advice, favourable = said["recommendation"], said["overall"] >= _FAVOURABLE
+    advice, favourable = said["recommendation"], said["overall"] >= FAVOURABLE
     if (advice == "accept" and not favourable) or (advice == "reject" and favourable):
         return [f"the recommendation “{advice}” contradicts an overall score of {said['overall']}"]
     return []

@@ -46,13 +46,16 @@ def command(
     from claimlock.agents.reviewer.model import review_json
     from claimlock.cli import review_report
     from claimlock.cli.asking import runner_for, waiting_for_assistant
-    from claimlock.literature.dates import parse_cutoff
+    from claimlock.literature.dates import last_day
     from claimlock.operations.answer import scratch_project
     from claimlock.operations.review import override_rates, project_of, review
     from claimlock.operations.review_page import review_page, save_page
     from claimlock.operations.search import Scope
     from claimlock.tasks import Budget
 
+    day = last_day(submitted)
+    if submitted and not (day and submitted.strip()[:4].isdigit()):
+        raise InputError(f"`{submitted}` is no submission date", help="write it as 2024-05-22")
     project = project_of(manuscripts or ())
     if overrides:
         if project is None:
@@ -66,7 +69,7 @@ def command(
             evidence or (),
             runner=runner,
             scope=Scope(index or (), online=online),
-            submitted=parse_cutoff(submitted) if submitted else None,
+            submitted=day,
             adversarial=adversarial or "",
         )
     page = save_page(project, result) if project else None

@@ -1,4 +1,4 @@
-"""G3, G5, G6 and G7: what the register holds against each claim, and the review."""
+"""G3, G5 and G7: what the register holds against each claim."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 from claimlock.gates.criteria import criterion
 from claimlock.gates.criteria.awaiting import awaiting
 from claimlock.gates.items import claim_item
-from claimlock.gates.model import Blocker, Unchecked
+from claimlock.gates.model import Blocker
 from claimlock.gates.register import Claim
 from claimlock.gates.sections import span_of
 from claimlock.gates.situation import Situation
@@ -54,11 +54,6 @@ def no_rejected_claims(now: Situation) -> Iterator[Blocker]:
     for claim in now.claims:
         if now.standing.on("claim", claim.hash, "G5"):
             yield from (_at(b, claim, now) for b in awaiting(now, claim_item(claim), "G5", ""))
-
-
-@criterion("G6")
-def answered_reviews(now: Situation) -> Iterator[Unchecked]:
-    yield Unchecked("whether each reviewer's recommendation was accepted or overridden")
 
 
 def is_open_assumption(claim: Claim) -> bool:
