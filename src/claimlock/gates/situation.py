@@ -10,7 +10,6 @@ from claimlock.checks.lock.anchors import Anchor, find_anchors
 from claimlock.checks.lock.holds import Hold
 from claimlock.checks.lock.store import Artifact, read_lock
 from claimlock.checks.trace import Statement, Verdict
-from claimlock.core.files import read_source
 from claimlock.core.findings import Finding, NotChecked
 from claimlock.core.project import Project
 from claimlock.core.spans import Source
@@ -25,12 +24,9 @@ from claimlock.literature.bibliography import Bibliography, Entry, read_bibliogr
 from claimlock.literature.bibtex import month_strings, read_bibtex
 from claimlock.literature.store import ReferenceVerdict, stored_verdicts
 from claimlock.manuscript.model import Paper
+from claimlock.typeset.venue import template_files, venue_name
 
 _EMBEDDED = re.compile(r"(?s)\\begin\{filecontents\*?\}[^{]*\{[^}]*\.bib\}(.*?)\\end\{filecontents")
-_VENUE = re.compile(
-    r"(?im)^[-*# \t]*(?:target )?(?:venue|journal|conference)"
-    r"\**(?::\**[ \t]*|[ \t\r]*\n\s*)([^#\s].*)"
-)
 
 
 @dataclass(eq=False)
@@ -52,11 +48,7 @@ class Situation:
 
     @cached_property
     def venue(self) -> str:
-        brief = self.project.root / "brief.md"
-        inside = brief.is_file() and not brief.is_symlink()
-        text = re.sub(r"(?s)<!--.*?-->", "", read_source(brief).text) if inside else ""
-        found = _VENUE.search(text)
-        return (self.project.setting("venue", "") or (found[1] if found else "")).strip()
+        return venue_name(self.project)
 
     @cached_property
     def outline(self) -> Outline:
@@ -112,7 +104,8 @@ class Situation:
 
     @cached_property
     def files(self) -> dict[str, bytes]:
-        return source_files(self.papers, self._bibliographies, self.project.root)
+        own = source_files(self.papers, self._bibliographies, self.project.root)
+        return own | template_files(self.project)
 
     @property
     def mains(self) -> list[str]:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,12 +10,16 @@ from pathlib import Path
 from claimlock.checks.lock.anchors import relative
 from claimlock.core import limits
 from claimlock.core.errors import ClaimlockError, InputError
-from claimlock.core.files import read_bytes, write_atomic
+from claimlock.core.files import read_bytes, read_source
+from claimlock.core.project import Project
 from claimlock.manuscript.model import Paper
+from claimlock.typeset.edition import set_for_venue
+from claimlock.typeset.scan import without_comments
+from claimlock.typeset.venue import FOLDER, GENERIC, Venue, read_venue, venue_of
 
 _STYLES = (".cls", ".sty", ".bst", ".bbl", ".clo", ".def", ".fd", ".bbx", ".cbx", ".lbx", ".csl")
 _LOADED = (".pdf", ".png", ".jpg", ".jpeg", ".eps", ".tex", ".tikz", ".pgf", ".dat", ".csv", ".cfg")
-_NOT_SOURCES = ("build", "node_modules", "venv")
+_NOT_SOURCES = ("build", "node_modules", "venv", FOLDER)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +27,11 @@ class Pdf:
     name: str
     data: bytes
     pages: int
+    notes: tuple[str, ...] = ()
+
+
+class OverLimit(ClaimlockError):
+    """The PDF is longer than the venue allows."""
 
 
 def source_files(papers: Sequence[Paper], others: Sequence[Path], root: Path) -> dict[str, bytes]:
@@ -34,6 +42,8 @@ def source_files(papers: Sequence[Paper], others: Sequence[Path], root: Path) ->
         paths += [figure.path for figure in paper.figures if figure.path]
         if paper.sources[0].path.suffix.lower() == ".tex":
             paths += _for_tex(paper)
+        elif paper.sources[0].path.suffix.lower() == ".typ":
+            paths += _for_typst(paper.sources[0].path, root)
     return {
         name_in(path, root): read_bytes(path, limits.PACKED_MANUSCRIPT_BYTES)
         for path in sorted(set(paths))
@@ -47,8 +57,6 @@ def name_in(path: Path, root: Path) -> str:
 
 def _for_tex(paper: Paper) -> Iterator[Path]:
     """Style files beside the manuscript, and what they or it load by name, such as a logo."""
-    from claimlock.typeset.tex import without_comments
-
     home = paper.sources[0].path.parent
     beside = [
         Path(folder, name)
@@ -68,6 +76,24 @@ def _for_tex(paper: Paper) -> Iterator[Path]:
             yield path
 
 
+def _for_typst(main: Path, root: Path) -> set[Path]:
+    """Each file that a string names: modules, data, pictures, styles. And fonts beside it."""
+    found, pending = set(), [main]
+    while pending:
+        path = pending.pop()
+        if path in found or not os.path.isfile(path):  # noqa: PTH113 (a long text is no error)
+            continue
+        if not path.resolve().is_relative_to(root.resolve()):
+            continue
+        found.add(path)
+        text = read_source(path).text if path.suffix == ".typ" else ""
+        for name in re.findall(r'(?="([^"\n\0]+\.\w+)")', text):
+            place = root / name[1:] if name.startswith("/") else path.parent / name
+            pending.append(Path(os.path.normpath(place)))
+    beside = (Path(folder, name) for folder, _, names in _walk(main.parent) for name in names)
+    return found | {path for path in beside if path.suffix.lower() in (".ttf", ".otf")}
+
+
 def _walk(home: Path) -> Iterator[tuple[str, list[str], list[str]]]:
     for folder, folders, names in os.walk(home):
         folders[:] = [
@@ -80,11 +106,15 @@ def _walk(home: Path) -> Iterator[tuple[str, list[str], list[str]]]:
         yield folder, folders, names
 
 
-def build_final(files: Mapping[str, bytes], mains: Sequence[str], root: Path) -> list[Pdf]:
-    """Typeset without the draft mark, in a copy, so that the PDF holds only what was approved."""
+def build_final(files: Mapping[str, bytes], mains: Sequence[str], project: Project) -> list[Pdf]:
+    """Typeset without the draft mark, in a copy, so that the PDF holds only what was approved.
+
+    The paper is set for the venue, within its page limit. Supplements keep their own layout.
+    """
     for name in files:
-        require_inside(name, root)
-    return list(_built(tuple(files.items()), tuple(mains), root))
+        require_inside(name, project.root)
+    venues = (venue_of(project), *[read_venue(GENERIC, project.root)] * (len(mains) - 1))
+    return list(_built(tuple(files.items()), tuple(zip(mains, venues, strict=False)), project.root))
 
 
 def require_inside(name: str, root: Path) -> None:
@@ -93,24 +123,17 @@ def require_inside(name: str, root: Path) -> None:
 
 
 @lru_cache(maxsize=1)  # the gates are assessed again after each decision
-def _built(files: tuple[tuple[str, bytes], ...], mains: tuple[str, ...], root: Path) -> list[Pdf]:
-    from claimlock.typeset import build_pdf
-
+def _built(
+    files: tuple[tuple[str, bytes], ...], mains: tuple[tuple[str, Venue], ...], root: Path
+) -> list[Pdf]:
     pdfs = []
-    with tempfile.TemporaryDirectory(prefix="claimlock-") as name:
-        copy, out = Path(name).resolve() / "project", Path(name) / "out.pdf"
-        for path, data in files:
-            write_atomic(copy / path, data)
-        for index, main in enumerate(mains):
-            try:
-                built = build_pdf(copy / main, out, root=copy, draft=False)
-            except ClaimlockError as error:
-                if error.file and error.file.resolve().is_relative_to(copy):
-                    error.file = root / error.file.resolve().relative_to(copy)
-                raise
-            if built.engine == "preview":
-                help = "install latexmk or Tectonic"
-                raise ClaimlockError("without TeX there is only a preview", help=help)
-            title = f"supplement-{index}.pdf" if index else "paper.pdf"
-            pdfs.append(Pdf(title, out.read_bytes(), built.pages))
+    for index, (main, venue) in enumerate(mains):
+        made = set_for_venue(dict(files), main, root, venue, draft=False)
+        if made.engine == "preview":
+            help = "install latexmk or Tectonic"
+            raise ClaimlockError("without TeX there is only a preview", help=help)
+        if made.faults:
+            raise OverLimit(made.faults[0], help="shorten it, or correct the venue's limit")
+        title = f"supplement-{index}.pdf" if index else "paper.pdf"
+        pdfs.append(Pdf(title, made.pdf, made.pages, made.notes))
     return pdfs

@@ -16,7 +16,7 @@ from claimlock.operations.inputs import NoManuscript, find_inputs
 from claimlock.typeset import Built, build_pdf
 from claimlock.typeset.edition import set_for_venue
 from claimlock.typeset.pdf import open_job
-from claimlock.typeset.venue import SHIPPED, Venue, known_venues, venue_name, venue_of
+from claimlock.typeset.venue import GENERIC, Venue, known_venues, venue_name, venue_of
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,14 @@ def build(project: Project, manuscript: Path | None = None, *, venue: str = "") 
     """
     output = inside(project, project.root / "build" / "paper.pdf")
     path, chosen = manuscript or main_manuscript(project), venue_of(project, venue)
-    if chosen.path == SHIPPED / "generic.toml" and path.suffix.lower() != ".typ":
+    if chosen.path == GENERIC and path.suffix.lower() != ".typ":
         built = build_pdf(path, output, root=project.root)
         name = venue or venue_name(project)
         if not name or name.lower() in known_venues(project.root):
             return built
-        note = f"“{name}” has no template, so none of its rules is checked; see `claimlock venue`"
+        note = (
+            f"“{name}” has no template, so none of its rules is checked; see `claimlock venue list`"
+        )
         return replace(built, notes=(*built.notes, note))
     read = read_manuscript(project, path)
     made = set_for_venue(read.files, read.main, project.root, chosen, draft=True)

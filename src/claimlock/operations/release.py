@@ -54,12 +54,12 @@ def prepare(status: Status, *, anonymous: bool = False, results: bool = True) ->
     notes: list[str] = []
     if anonymous:
         identities = find_identities(now)
-        built = build_final(blinded(now, identities), now.mains, now.project.root)
+        built = build_final(blinded(now, identities), now.mains, now.project)
         pdfs = [anonymity.without_metadata(pdf) for pdf in built]
         notes += (note for pdf in pdfs for note in anonymity.inspect(pdf, identities))
         record = anonymity.anonymous_record(record, identities)
     else:
-        pdfs = build_final(now.files, now.mains, now.project.root)
+        pdfs = build_final(now.files, now.mains, now.project)
         own = now.files | dict(_evidence(now, notes) if results else ())
         own[SETTINGS] = _settings(now, [name for name in now.evidence if _holds(own, name)])
         if (lock := now.project.root / LOCK).is_file() and not lock.is_symlink():
@@ -69,6 +69,7 @@ def prepare(status: Status, *, anonymous: bool = False, results: bool = True) ->
         for claim, listed in zip(now.claims, register["claims"], strict=True):
             listed["file"] = bundle.PROJECT + now.name(claim.span.source.path)
         files["claims.json"] = bundle.as_json(register)
+    notes += dict.fromkeys(note for pdf in pdfs for note in pdf.notes)
     files |= {pdf.name: pdf.data for pdf in pdfs}
     files |= {
         "README.md": pages.readme(record).encode(errors="replace"),
@@ -178,6 +179,7 @@ def _settings(now: Situation, evidence: list[str]) -> bytes:
     def line(name: str, value: object) -> str:
         return f"{name} = {json.dumps(value, ensure_ascii=False)}\n"
 
-    lines = [line("format", 1), line("manuscript", now.mains), line("evidence", evidence)]
+    lines = [line("format", 1), line("venue", now.venue)]
+    lines += [line("manuscript", now.mains), line("evidence", evidence)]
     aliases = [line(json.dumps(name, ensure_ascii=False), to) for name, to in now.aliases.items()]
     return "".join([*lines, "\n[aliases]\n" if aliases else "", *aliases]).encode(errors="replace")

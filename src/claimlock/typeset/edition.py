@@ -42,8 +42,8 @@ def set_for_venue(
     with staged(files, root) as copy:
         if venue.has_layout and not gap and (engine := tex.installed_engine()):
             job = open_job(copy / main, copy)
-            pdf = compile_package(latex_package(job, venue, draft=draft), engine).pdf
-            notes = tuple(job.notes)
+            compiled = compile_package(latex_package(job, venue, draft=draft), engine)
+            pdf, notes = compiled.pdf, (*job.notes, *compiled.notes)
         else:
             built = build_pdf(copy / main, copy / ".out.pdf", root=copy, draft=draft)
             pdf, engine, notes = built.pdf.read_bytes(), built.engine, (gap, *built.notes)

@@ -157,7 +157,7 @@ def _graphic(job: Job, image: Node) -> Node:
     if path.suffix.lower() == ".svg":
         drawing, path = path, path.with_suffix(".pdf")
         if not job.locate(_relative(job, path)):
-            write_atomic(path, _svg_as_pdf(job, drawing, image["c"][2][0]))
+            write_atomic(path, svg_as_pdf(job, drawing, image["c"][2][0]))
     width = dict(image["c"][0][2]).get("width", "")
     if share := re.fullmatch(r"(\d+(?:\.\d+)?)%", width):
         width = rf"{float(share[1]) / 100:g}\linewidth"
@@ -167,7 +167,7 @@ def _graphic(job: Job, image: Node) -> Node:
     return _tex(rf"\includegraphics[{size}]{{{_relative(job, path)}}}")
 
 
-def _svg_as_pdf(job: Job, drawing: Path, name: str) -> bytes:
+def svg_as_pdf(job: Job, drawing: Path, name: str) -> bytes:
     with tempfile.TemporaryDirectory(prefix="claimlock-") as folder:
         shutil.copyfile(drawing, Path(folder, "drawing.svg"))
         code = '#set page(width: auto, height: auto, margin: 0pt)\n#image("drawing.svg")'

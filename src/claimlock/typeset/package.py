@@ -107,7 +107,8 @@ def compile_package(package: Package, engine: str) -> Compiled:
             made = decode(package.files[name], error.file).text.splitlines()
             close = difflib.get_close_matches("".join(made[error.line - 1 :][:1]).strip(), typed, 1)
             alike = [at for at, line in enumerate(typed, 1) if line and line in close]
-            error.line = min(alike, key=lambda at: abs(at - (error.line or 0)), default=None)
+            near = error.line
+            error.line = min(alike, key=lambda at: abs(at - near), default=None)
         raise
 
 

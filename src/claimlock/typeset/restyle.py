@@ -70,27 +70,41 @@ def restyled(
     had_columns = 2 if _TWO_COLUMNS.search(whole) else 1
     result = {}
     for name in sorted(texts, key=lambda name: name != main):
-        text = texts[name]
-        for old, new in _CLASS_WORDS.items():
-            text = re.sub(old, new, text)
-        for count, names in _LAYOUT_COMMANDS.items():
-            text = removed(text, names, count)
-        text = _without_packages(take_title_block(text, block), dropped, early)
+        text = take_title_block(_without_class_words(texts[name]), block)
+        text = _without_packages(text, dropped, early)
         text = with_venue_citations(text, venue, entries, resources)
         result[name] = with_fitted_floats(text, venue.columns, had_columns)
-    title = set_title_block(block, venue)
-    for name, text in result.items():
-        if use := next(commands(text, "maketitle", 0), None):
-            result[name] = replaced(text, [(use, title + "\n")])
-            break
-    else:
-        body = (use for use in commands(result[main], "begin") if use.arguments[0] == "document")
-        result[main] = replaced(
-            result[main], [(u, f"\\begin{{document}}\n{title}\n") for u in body]
-        )
+    result = _with_title(result, main, set_title_block(block, venue))
     old_class = next(commands(result[main], "documentclass"))
     opening = _opening(venue, early, _IMPLIED.get(old_class.arguments[0], "graphicx"))
     return result | {main: replaced(result[main], [(old_class, opening)])}
+
+
+def as_article(text: str) -> str:
+    """Without what only its class knows, so that pandoc drops no title, keyword or table."""
+    block = TitleBlock()
+    text = take_title_block(_without_class_words(text), block)
+    for names, count in (("resizebox", 3), ("scalebox|adjustbox", 2)):
+        text = replaced(text, [(use, use.arguments[-1]) for use in commands(text, names, count)])
+    text = re.sub(r"\\(begin|end)\{(table|figure)\*\}", r"\\\1{\2}", text)
+    return _with_title({"": text}, "", set_title_block(block, None))[""]
+
+
+def _without_class_words(text: str) -> str:
+    for old, new in _CLASS_WORDS.items():
+        text = re.sub(old, new, text)
+    for count, names in _LAYOUT_COMMANDS.items():
+        text = removed(text, names, count)
+    return text
+
+
+def _with_title(texts: dict[str, str], main: str, title: str) -> dict[str, str]:
+    for name, text in texts.items():
+        if use := next(commands(text, "maketitle", 0), None):
+            return texts | {name: replaced(text, [(use, f"{title}\n")])}
+    starts = [use for use in commands(texts[main], "begin") if use.arguments[0] == "document"]
+    opened = [(use, f"\\begin{{document}}\n{title}\n") for use in starts[:1]]
+    return texts | {main: replaced(texts[main], opened)}
 
 
 def _opening(venue: Venue, early: list[str], implied: str) -> str:

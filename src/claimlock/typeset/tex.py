@@ -26,6 +26,7 @@ _ASKS_FOR_XETEX = re.compile(r"^% *!TEX.*xelatex", re.MULTILINE | re.IGNORECASE)
 class Compiled:
     pdf: bytes
     references: bytes  # the .bbl file, if one was made
+    notes: tuple[str, ...]
 
 
 def installed_engine() -> str | None:
@@ -68,7 +69,11 @@ def compile_latex(job: Job, engine: str, draft: bool | None) -> Compiled:
             raise job.error(f"the font has no character `{lost[1]}`", lost[1], help)
         listed = out / f"{stem}.bbl"
         references = listed.read_bytes() if listed.exists() else b""
-        return Compiled((out / f"{stem}.pdf").read_bytes(), references)
+        fonts = re.findall(r"Warning: You do not have the (\w+) package", log)
+        note = (
+            f"the class lacks its fonts ({', '.join(fonts)}), so the length will differ with them"
+        )
+        return Compiled((out / f"{stem}.pdf").read_bytes(), references, (note,) if fonts else ())
 
 
 def _latexmk(job: Job, wrapper: str, out: Path) -> tuple[str, bool, str]:

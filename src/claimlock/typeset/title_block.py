@@ -20,7 +20,8 @@ _LINE_END = r"\\\\(?:\[[^\]]*\])?|\\newline\b"
 _AND = r"\\(?:and|And|AND)\b"
 _LOOKS = re.compile(r"\\(?:small|footnotesize|normalsize|large|Large)\b\s*")
 _KEYWORD_LINE = re.compile(
-    r"(?im)^(?:\\noindent\s*)?\\text(?:bf|it)\{(?:key ?words|index terms)[:.]?\}:?[ ~]*(.+(?:\n[^\\\n].*)*)"
+    r"(?im)^(?:\\noindent\s*)?\\text(?:bf|it)\{(?:key ?words|index terms)[:.]?\}:?[ ~]*"
+    r"(.+(?:\n[^\\\n].*)*)"
 )
 _ARTICLE = r"""\title{<< title >>}
 \author{<% for author in authors %><< author.name >>
@@ -87,17 +88,19 @@ def take_title_block(text: str, block: TitleBlock) -> str:
     return removed(text, "title|subtitle|date")
 
 
-def set_title_block(block: TitleBlock, venue: Venue) -> str:
+def set_title_block(block: TitleBlock, venue: Venue | None) -> str:
     from jinja2 import StrictUndefined, TemplateError
     from jinja2.sandbox import SandboxedEnvironment
 
     marks = ("<%", "%>", "<<", ">>", "<#", "#>")
     jinja = SandboxedEnvironment(*marks, trim_blocks=True, undefined=StrictUndefined)
     try:
-        return jinja.from_string(venue.title_block or _ARTICLE).render(vars(block)).strip()
+        return (
+            jinja.from_string((venue and venue.title_block) or _ARTICLE).render(vars(block)).strip()
+        )
     except (TemplateError, TypeError) as error:
         help = "correct it; docs/venues.md lists the names that it may use"
-        raise InputError(f"`title_block`: {error}", file=venue.path, help=help) from error
+        raise InputError(f"`title_block`: {error}", file=venue and venue.path, help=help) from error
 
 
 def _read_byline(uses: list[Use], block: TitleBlock) -> None:

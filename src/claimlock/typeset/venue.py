@@ -14,6 +14,7 @@ from claimlock.core.project import Project
 
 FOLDER, DEFINITION, FORMAT = "venues", "venue.toml", 1
 SHIPPED = Path(__file__).parent.parent / FOLDER
+GENERIC = SHIPPED / "generic.toml"
 _IN_BRIEF = re.compile(
     r"(?im)^[-*# \t]*(?:target )?(?:venue|journal|conference)"
     r"\**(?::\**[ \t]*|[ \t\r]*\n\s*)([^#\s].*)"
@@ -86,7 +87,7 @@ def venue_of(project: Project, name: str = "") -> Venue:
     if name and name.lower() not in known:
         help = f"choose from {', '.join(known)}, or use `claimlock venue add`"
         raise InputError(f"there is no venue `{name}`", help=help)
-    path = known.get((name or venue_name(project)).lower(), SHIPPED / "generic.toml")
+    path = known.get((name or venue_name(project)).lower(), GENERIC)
     return read_venue(path, project.root)
 
 

@@ -10,7 +10,7 @@ from claimlock.gates.model import Blocker
 from claimlock.gates.outline import PLANNED
 from claimlock.gates.sections import span_of, text_of
 from claimlock.gates.situation import Situation
-from claimlock.gates.sources import build_final
+from claimlock.gates.sources import OverLimit, build_final
 from claimlock.manuscript.model import Passage
 
 _SHARED = r"(?:data(?:sets?)?|code|software|scripts?|materials?|implementation|checkpoints?)"
@@ -70,7 +70,9 @@ def finished_writing(now: Situation) -> Iterator[Blocker]:
 @criterion("G8", slow=True)
 def successful_build(now: Situation) -> Iterator[Blocker]:
     try:
-        build_final(now.files, now.mains, now.project.root)
+        build_final(now.files, now.mains, now.project)
+    except OverLimit as error:
+        yield Blocker("over-page-limit", error.message, error.help, waiver="never")
     except ClaimlockError as error:
         at = f"{error.file.name}{f':{error.line}' if error.line else ''}: " if error.file else ""
         message = f"the paper does not build: {at}{error.message}"

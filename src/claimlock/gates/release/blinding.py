@@ -7,7 +7,13 @@ from pathlib import Path
 
 from claimlock.core.files import decode
 from claimlock.core.spans import Source, Span
-from claimlock.gates.release.identities import BYLINE_MACRO, HIDDEN, Identities, group_end
+from claimlock.gates.release.identities import (
+    BYLINE_MACRO,
+    HIDDEN,
+    Identities,
+    group_end,
+    typst_byline,
+)
 from claimlock.gates.situation import Situation
 from claimlock.manuscript.model import Passage
 
@@ -30,10 +36,15 @@ _TEX_SECTION = re.compile(
     re.DOTALL,
 )
 _MARKDOWN_SECTION = re.compile(rf"(?ms)^#+[ \t]+[*_\d. ]*{THANKS}\b.*?(?=^#+[ \t]|\Z)")
+_TYPST_FIELDS = r"authors?|affiliations?|institutions?|thanks|e-?mails?|acknowledge?ments?|funding"
+_TYPST_SECTION = re.compile(
+    rf"(?ms)^(?:=+[ \t]+|#heading(?:\([^()]*\))?\[){THANKS}\b.*?"
+    r"(?=^=+[ \t]|^#(?:heading|bibliography|include|pagebreak|show|set)\b|\Z)"
+)
 # A paragraph that opens with its heading in bold or italics.
 _RUN_IN = re.compile(
     rf"(?ms)^(?:\\noindent\s*)?(?:[*_]{{1,2}}|\\(?:textbf|textit|emph)\{{){THANKS}[.:]?[*_}}]+[.:]?\s*"
-    r".*?(?=\n\s*\n|\\end\{document|\\bibliography|\Z)"
+    r".*?(?=\n\s*\n|\\end\{document|[\\#]bibliography|\Z)"
 )
 _FRONT_MATTER = re.compile(r"(?s)\A---[ \t]*\r?\n(.*?\n)(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)")
 _FIELDS = re.compile(r"(?i)author|affil|institut|thanks|e-?mail|address|orcid|acknowledg|funding")
@@ -52,9 +63,12 @@ def blinded(now: Situation, identities: Identities) -> Mapping[str, bytes]:
         if name not in files or path.suffix.lower() in (".bib", ".bbl", ".csv"):
             continue
         source = decode(files[name], path)
-        is_markdown = path.suffix.lower() in _MARKDOWN
-        text = _cut(source, cuts[path])
-        text = _markdown(text) if is_markdown else _latex(text)
+        if path.suffix.lower() == ".typ":
+            places = dict.fromkeys(typst_byline(source.text, _TYPST_FIELDS), HIDDEN)
+            text = _TYPST_SECTION.sub("", _cut(source, places))
+        else:
+            text = _cut(source, cuts[path])
+            text = _markdown(text) if path.suffix.lower() in _MARKDOWN else _latex(text)
         parts = _REFERENCES.split(_RUN_IN.sub("", text))
         parts[::2] = map(identities.hide, parts[::2])
         files[name] = "".join(parts).encode(source.encoding or "utf-8")

@@ -21,6 +21,7 @@ _INSTITUTION = re.compile(
 BYLINE_MACRO = re.compile(
     r"\\(?:(?:re)?newcommand\*?|def)\s*\{?\\\w*(?i:author|affil|orcid|email)\w*\}?\s*(?=\{)"
 )
+_TYPST_VALUE = re.compile(r'"(?:\\.|[^"\\])*"|\[(?:[^\[\]]|\[[^\[\]]*\])*\]|[()]')
 _LINK = re.compile(r"https?://[^\s<>(){}\[\]]*[\w/]")
 _NO_LINK = "https://anonymous.invalid"
 _PARTICLES = "van von de der den di da del la le bin al".split()
@@ -65,7 +66,9 @@ def find_identities(now: Situation) -> Identities:
     names += [*map(str, owners), git_setting(project, "user.name")]
     bylines, known = [], len(names)
     for paper in now.papers:
-        typed = (line for source in paper.sources for line in _typed_bylines(source.text))
+        typed = [line for source in paper.sources for line in _typed_bylines(source.text)]
+        for text in (source.text for source in paper.sources if source.path.suffix == ".typ"):
+            typed += [text[start:end] for start, end in typst_byline(text, "authors?")]
         names += [name for line in typed for name in _people(line, paper)]
         # A list of names is split into sentences at each initial.
         for _, group in groupby(filter(_is_byline, paper.passages), lambda each: each.paragraph):
@@ -102,6 +105,18 @@ def _typed_bylines(text: str) -> Iterator[str]:
         body = re.sub(r"%.*|\$[^$]*\$|\\(?:thanks|inst|textsuperscript)\{[^{}]*\}", ",", body)
         for author in re.split(r"(?i)\\and\b", body):
             yield " ".join(decode_latex(author.split("\\\\")[0].replace("~", " ")).split())
+
+
+def typst_byline(text: str, fields: str) -> Iterator[tuple[int, int]]:
+    """Where the texts are that Typst gives for these fields, as in `author: ("A", [B])`."""
+    for found in re.finditer(rf"(?:[(,]\s*|#let +)(?:{fields}) *[:=]\s*(?=[(\[\"])", text):
+        depth = 0
+        for mark in _TYPST_VALUE.finditer(text, found.end()):
+            depth += {"(": 1, ")": -1}.get(mark[0], 0)
+            if re.search(r"[^\W\d]{2}", mark[0]):
+                yield mark.start() + 1, mark.end() - 1
+            if depth <= 0:
+                break
 
 
 def group_end(text: str, start: int) -> int:
