@@ -1,12 +1,12 @@
 """A check's report as the JSON document that docs/formats.md describes."""
 
-from pathlib import Path
 from typing import Any
 
 from claimlock.checks.trace import Candidate, Verdict
 from claimlock.core.files import shown
 from claimlock.core.findings import Finding
 from claimlock.core.spans import Span
+from claimlock.experiments.history import distinct
 from claimlock.operations.check import Report
 
 SCHEMA = 1
@@ -28,6 +28,7 @@ def report_json(report: Report) -> dict[str, Any]:
             for skipped in report.not_checked
         ],
         "baselined": len(report.baselined),
+        "runs": [each.as_json() for each in distinct(report.runs.values())],
     }
 
 
@@ -36,25 +37,33 @@ def _position(span: Span) -> dict[str, Any]:
 
 
 def _number(verdict: Verdict, report: Report) -> dict[str, Any]:
-    span, root = verdict.numeral.span, report.evidence.root
+    span = verdict.numeral.span
     number = {**_position(span), "text": span.text, "status": verdict.status}
     if verdict.status == "mismatch":
         number["expected"] = verdict.expected
     if verdict.status in ("traced", "mismatch"):
         number["evidence"] = []
         if verdict.candidates:
-            number |= _candidate(verdict.candidates[0], root)
+            number |= _candidate(verdict.candidates[0], report)
     else:
-        number["candidates"] = [_candidate(each, root) for each in verdict.candidates[:CANDIDATES]]
+        number["candidates"] = [
+            _candidate(each, report) for each in verdict.candidates[:CANDIDATES]
+        ]
     number["reason"] = verdict.reason
+    if runs := report.runs_of(verdict):
+        number["runs"] = [{"id": each.run.id, "state": each.state} for each in runs]
     if hold := report.holds.get(verdict):
         entry = hold.entry
         number["lock"] = {"state": hold.state, "origin": entry.origin, "binding": entry.binding}
     return number
 
 
-def _candidate(candidate: Candidate, root: Path) -> dict[str, Any]:
-    places = [{"file": shown(root / at.file), "locator": at.locator} for at in candidate.places]
+def _candidate(candidate: Candidate, report: Report) -> dict[str, Any]:
+    places = [
+        {"file": shown(report.evidence.root / at.file), "locator": at.locator}
+        | ({"run": report.runs[at.file].run.id} if at.file in report.runs else {})
+        for at in candidate.places
+    ]
     finite = abs(candidate.value) < float("inf")
     value = float(candidate.value) if finite else None
     return {"evidence": places, "binding": candidate.binding, "value": value}

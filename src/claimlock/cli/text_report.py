@@ -6,10 +6,12 @@ from typing import get_args
 
 from claimlock.checks.lock.anchors import readable
 from claimlock.checks.trace import Status, Verdict
+from claimlock.cli.runs_report import headline
 from claimlock.cli.terminal import COLOURS, clean, count, excerpt, paint, place
 from claimlock.core.files import shown
 from claimlock.core.findings import Finding, NotChecked
 from claimlock.core.spans import Span
+from claimlock.experiments.history import distinct
 from claimlock.manuscript.model import PaperTable, Passage
 from claimlock.operations.check import Report
 
@@ -19,6 +21,8 @@ GROUP_LINES = 8
 LABEL = 140
 REASONS = 3
 SKIPPED_FILES = 3
+RUNS = 5
+RUN_RULES = ("stale-run", "failed-run")  # their findings are grouped by run
 
 
 def report_text(report: Report, *, everything: bool = False) -> str:
@@ -35,7 +39,8 @@ def report_text(report: Report, *, everything: bool = False) -> str:
     listed = {finding for group in groups for finding in group}
     blocks = [list(_block(group, numbers.get(group[0].span), everything)) for group in groups]
     blocks.append(list(_skipped(report.not_checked, everything)))
-    blocks.append([*_numbers(report), *_totals(report, len(set(report.findings) - listed))])
+    blocks.append([*_numbers(report), *_runs(report, everything)])
+    blocks[-1] += _totals(report, len(set(report.findings) - listed))
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
@@ -44,7 +49,8 @@ def _by_table(findings: list[Finding], numbers: dict[Span, Verdict]) -> list[lis
     for finding in findings:
         verdict = numbers.get(finding.span)
         table = verdict.where if verdict and isinstance(verdict.where, PaperTable) else None
-        groups.setdefault((table, finding.rule) if table else finding, []).append(finding)
+        key = (table, finding.rule) if table else finding
+        groups.setdefault(finding.help if finding.rule in RUN_RULES else key, []).append(finding)
     return [
         part
         for group in groups.values()
@@ -56,7 +62,9 @@ def _block(group: list[Finding], verdict: Verdict | None, everything: bool) -> I
     """One finding, or several in one table with the first as their example."""
     first, *rest = group
     colour, message, advice = COLOURS[first.severity or "note"], first.message, first.help
-    if rest and verdict:
+    if first.rule in RUN_RULES and rest:
+        message, rest = f"{message}; so do {len(rest):,} more places, which `--all` lists", []
+    elif rest and verdict:
         name = f"table {verdict.where.label}" if verdict.where.label else "one table"
         message = f"{len(group)} numbers in {name}; here, {message}"
         if "claimlock sync" in advice:
@@ -106,6 +114,15 @@ def _numbers(report: Report) -> Iterator[str]:
         if parts and (rest := reasons.total() - sum(n for _, n in named)):
             parts.append(f"other ({rest:,})")
         yield clean(f"{reasons.total():7,} {status:12}{'; '.join(parts)}".rstrip())
+
+
+def _runs(report: Report, everything: bool) -> Iterator[str]:
+    runs = sorted(distinct(report.runs.values()), key=lambda each: each.state == "admitted")
+    if runs:
+        yield paint(f"{count(len(runs), 'recorded run')} behind them", bold=True)
+    yield from (f"        {headline(each)}" for each in runs[: None if everything else RUNS])
+    if runs[RUNS:] and not everything:
+        yield f"        and {len(runs) - RUNS:,} more, which `claimlock runs` lists"
 
 
 def _totals(report: Report, hidden: int) -> Iterator[str]:

@@ -18,6 +18,7 @@
     history.standing(run)  # .state is "admitted", "stale" or "failed"; .reasons say why
     history.origin(path)  # the `Standing` of the run that made a file, or None
 
+    reject(project.root, run, "holds its result as a literal")  # it now counts as failed
     read_admitted(paths, root)  # `read_evidence`, less the outputs of failed runs
 
 `{seed}` and `{NAME}` of the configuration are filled into the command and the outputs. The command
@@ -29,7 +30,7 @@ from claimlock.experiments.admitted import read_admitted
 from claimlock.experiments.history import History, Standing
 from claimlock.experiments.job import Job, sweep
 from claimlock.experiments.parallel import run_jobs
-from claimlock.experiments.record import Run, read_log
+from claimlock.experiments.record import Run, read_log, reject
 from claimlock.experiments.running import run_job
 from claimlock.experiments.sandbox import NoSandbox
 
@@ -41,6 +42,7 @@ __all__ = [
     "Standing",
     "read_admitted",
     "read_log",
+    "reject",
     "run_job",
     "run_jobs",
     "sweep",

@@ -38,8 +38,17 @@ def find_origins(root: Path, files: Iterable[str]) -> dict[str, Standing]:
     return origins
 
 
+def absent_data(origins: dict[str, Standing]) -> list[NotChecked]:
+    reason = "a run read this, and it is not here, so whether it has changed is unknown"
+    paths = {path for each in origins.values() for path in each.absent}
+    return [NotChecked(path, reason, "put the data back") for path in sorted(paths)]
+
+
 def admit(evidence: Evidence, origins: dict[str, Standing]) -> Evidence:
-    refused = {file: each for file, each in origins.items() if each.state == "failed"}
+    """`evidence` itself, if no failed run made any of it."""
+    refused = {
+        f: each for f, each in origins.items() if each.state == "failed" and f in evidence.hashes
+    }
     if not refused:
         return evidence
     notes = [

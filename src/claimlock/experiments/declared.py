@@ -2,12 +2,13 @@
 
 import os
 import shutil
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from claimlock.core.errors import InputError
 from claimlock.core.project import LOCK, SETTINGS, STATE
-from claimlock.experiments.hashes import is_under, list_files, name_in, stamp
+from claimlock.experiments.hashes import is_under, list_files, name_in, output_name, stamp
 from claimlock.experiments.job import Job
 from claimlock.experiments.named import SOURCES, named_files
 
@@ -24,9 +25,10 @@ def prepare(root: Path, job: Job) -> Job:
         )
     if job.timeout is not None and not job.timeout > 0:
         raise InputError("the time limit must be above 0", help="give it in seconds")
-    outputs, code, inputs, (folder,) = (
+    outputs = tuple(dict.fromkeys(output_name(root, name, root) for name in job.outputs))
+    code, inputs, (folder,) = (
         tuple(dict.fromkeys(name_in(root, Path(name)) for name in names))
-        for names in (job.outputs, job.code, job.inputs, [job.folder])
+        for names in (job.code, job.inputs, [job.folder])
     )
     for name in (*outputs, folder):
         if Path(name).is_absolute():
@@ -36,7 +38,7 @@ def prepare(root: Path, job: Job) -> Job:
                 help="start from a folder that holds both the code and the results",
             )
     for name in outputs:
-        if name == "." or is_under(name.lower(), _RESERVED):
+        if name in (".", "./") or is_under(name.lower(), _RESERVED):
             raise InputError(
                 "this cannot be a run's output",
                 file=root / name,
@@ -73,24 +75,42 @@ def sources(root: Path, job: Job) -> tuple[list[str], list[str]]:
 
 
 class Outputs:
-    """A job's outputs below `top`, which is the project or the sandbox's scratch folder."""
+    """A job's outputs, which it writes into the project or into the sandbox's `scratch` folder."""
 
-    def __init__(self, top: Path, job: Job) -> None:
-        self.top, self._job = top, job
-        self._confined = not top.exists()
-        self.before = {name: stamp(top / name) for name in list_files(top, job.outputs)}
+    def __init__(self, root: Path, scratch: Path | None, job: Job, read: list[str]) -> None:
+        self.top = scratch or root
+        self._root, self._job = root, job
+        self.before = {name: stamp(root / name) for name in list_files(self.top, job.outputs)}
+        self._read = {name: stamp(root / name) for name in read}
 
     def make_folders(self) -> None:
         (self.top / self._job.folder).mkdir(parents=True, exist_ok=True)
-        for path in (self.top / name for name in self._job.outputs):
-            path.parent.mkdir(parents=True, exist_ok=True)
+        for name in self._job.outputs:
+            is_folder = name.endswith("/") or (self._root / name).is_dir()
+            path = self.top / name
+            (path if is_folder else path.parent).mkdir(parents=True, exist_ok=True)
 
     def written(self) -> list[str]:
-        names = list_files(self.top, self._job.outputs)
-        if self._confined:  # a link would lead to files that the sandbox hid
-            real = self.top.resolve()
-            names = [name for name in names if (real / name).resolve() == real / name]
-        return [name for name in names if stamp(self.top / name) != self.before.get(name)]
+        if self.top == self._root:
+            names = list_files(self.top, self._job.outputs)
+            return [name for name in names if stamp(self.top / name) != self.before.get(name)]
+        # A link would lead to files that the sandbox hid, and what it showed left empty files.
+        real = self.top.resolve()
+
+        def unlinked(names: Iterable[str]) -> list[str]:
+            return [name for name in names if os.path.realpath(real / name) == str(real / name)]
+
+        names = unlinked(list_files(real, unlinked(self._job.outputs)))
+        return [name for name in names if name not in self._read]
+
+    def undeclared(self) -> list[str]:
+        """Other files that the command names and wrote."""
+        return [
+            name
+            for name in named_files(self._root, self._job)
+            if not (is_under(name, self._job.outputs) or Path(name).suffix.lower() in SOURCES)
+            and stamp(self._root / name) != self._read.get(name)
+        ]
 
     def missing(self, written: list[str]) -> list[str]:
         filled = [name for name in written if (self.top / name).stat().st_size]
@@ -100,9 +120,9 @@ class Outputs:
             if not any(is_under(name, [output]) for name in filled)
         ]
 
-    def deliver(self, written: list[str], root: Path) -> None:
+    def deliver(self, written: list[str]) -> None:
         for name in written:
-            target = root / name
+            target = self._root / name
             target.parent.mkdir(parents=True, exist_ok=True)
             draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
             shutil.copyfile(self.top / name, draft)

@@ -29,8 +29,13 @@ def name_in(root: Path, path: Path) -> str:
     return path.as_posix()
 
 
+def output_name(root: Path, name: str, start: Path) -> str:
+    """A slash at its end stays: it asks for a folder."""
+    return name_in(root, start / name) + "/" * name.endswith(("/", os.sep))
+
+
 def is_under(name: str, folders: Iterable[str]) -> bool:
-    return any(each in (".", name) or name.startswith(f"{each}/") for each in folders)
+    return any(each == "." or f"{name}/".startswith(f"{each.rstrip('/')}/") for each in folders)
 
 
 def list_files(root: Path, names: Iterable[str]) -> list[str]:

@@ -1,9 +1,10 @@
 """Which run made a file, and whether that run still stands."""
 
 import os
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from claimlock.core.errors import InputError
 from claimlock.experiments.declared import declared_files
@@ -18,12 +19,23 @@ class Standing:
     run: Run
     state: State
     reasons: tuple[str, ...] = ()
-    absent: tuple[str, ...] = ()  # data that is not on this machine, and so was not compared
+    absent: tuple[Path, ...] = ()  # data that is not on this machine, and so was not compared
+    changes: tuple[str, ...] = ()  # the present hashes of what has changed
 
     @property
     def why(self) -> str:
         more = f", and {len(self.reasons) - 3} more" if len(self.reasons) > 3 else ""
         return "; ".join(self.reasons[:3]) + more
+
+    def as_json(self) -> dict[str, Any]:
+        record = {name: value for name, value in asdict(self.run).items() if name != "found"}
+        return {**record, "state": self.state, "reasons": list(self.reasons)}
+
+
+def distinct(standings: Iterable[Standing]) -> list[Standing]:
+    """Each run once, oldest first. It is stale if it is so for any of its files."""
+    ordered = sorted(standings, key=lambda each: (each.run.started, each.state != "admitted"))
+    return list({each.run.id: each for each in ordered}.values())
 
 
 class History:
@@ -45,14 +57,14 @@ class History:
     def standing(self, run: Run) -> Standing:
         """Of the run as a whole: with its code, its data and all its outputs."""
         changed = [
-            f"its output {name} {'has changed' if self._hash(name) else 'is gone'}"
+            f"its output {name} {'was replaced' if self._hash(name) else 'is gone'}"
             for name, hash in run.outputs.items()
-            if self._hash(name) != hash
+            if not run.reproduces and self._hash(name) != hash and not self._is_edited(name)
         ]
         return self._also(self._ground(run), changed)
 
     def origin(self, path: Path) -> Standing | None:
-        """Of the run that made the file at `path`, as far as that file goes."""
+        """Of the run that made the file at `path`, even if its other outputs are gone."""
         name = name_in(self.root, path)
         if not self.runs or (now := self._hash(name)) is None:
             return None
@@ -60,22 +72,44 @@ class History:
         if same := [run for run in writers if run.outputs.get(name, now) == now]:
             return self._best(same)
         if writers:
-            edit = f"its output {name} has been changed since it ran"
-            return self._also(self._ground(writers[-1]), [edit])
+            return self._ground(writers[-1])
         # A copy, or a file that was moved, is still that run's work.
         copies = self._by_hash.get(now, []) if (self.root / name).stat().st_size else []
         copies = [run for run in copies if now not in (*run.code.values(), *run.inputs.values())]
         return self._best(copies) if copies else None
 
+    def current(self) -> list[Run]:
+        """The runs whose outputs are in place, and the last attempt at each output."""
+        own = [run for run in self.runs if not run.reproduces]
+        last = {name: run.id for run in own for name in run.job.outputs}
+        placed = {name: origin.run for name in self._by_name if (origin := self.origin(Path(name)))}
+        # A run that succeeded is not current if the project went back to an earlier one's files.
+        ids = {run.id for run in placed.values()} | {
+            run.id
+            for run in own
+            if run.id in last.values()
+            and (run.status != "succeeded" or placed.keys().isdisjoint(run.outputs))
+        }
+        return [run for run in own if run.id in ids]
+
     def _writers(self, name: str, now: str) -> list[Run]:
         unfinished = [
             run
             for run in self._unfinished
-            if is_under(name, run.job.outputs) and run.found.get(name) != now
+            if is_under(name, run.job.outputs)
+            and run.found.get(name) != now
+            and not any(each.id == run.reproduces for each in self._by_hash.get(now, ()))
         ]
         writers = sorted([*self._by_name.get(name, []), *unfinished], key=lambda run: run.started)
         # What a killed run left behind has since been overwritten, if a later run wrote there.
         return [run for run in writers if run.status != "unfinished" or run is writers[-1]]
+
+    def _is_edited(self, name: str) -> bool:
+        """An output that is gone, or that another run wrote since, says nothing against a run."""
+        now = self._hash(name)
+        return now is not None and all(
+            run.outputs.get(name, now) != now for run in self._writers(name, now)
+        )
 
     def _best(self, runs: list[Run]) -> Standing:
         """The latest run speaks for the bytes, unless the code went back to an earlier one's."""
@@ -92,24 +126,30 @@ class History:
         return self._grounds[run.id]
 
     def _compare(self, run: Run) -> Standing:
-        reasons, absent = [], []
+        reasons, absent, changes = [], [], []
         read = {**run.code, **run.inputs}
         for name, hash in read.items():
             now = self._hash(name)
             optional = name in run.inputs and not self._has_siblings(name, run)
             if now is None and (optional or Path(name).is_absolute()):
-                absent.append(name)
+                absent.append(self.root / name)
             elif now != hash:
                 reasons.append(f"{name} {'has changed' if now else 'is gone'}")
+                changes.append(now or "")
             if source := self._source(name, hash, run):
                 if source.state == "failed":
                     return Standing(run, "failed", (f"it read {name}, which a failed run left",))
                 if source.state == "stale" and now == hash:
                     reasons.append(f"it read {name}, whose own run is stale")
+                    changes += source.changes
+        for name in filter(self._is_edited, () if run.reproduces else run.outputs):
+            reasons.append(f"its output {name} has been edited")
+            changes.append(self._hash(name) or "")
         for name in declared_files(self.root, run.job.inputs, run.job):
             if name not in read:
                 reasons.append(f"{name} is new among its inputs")
-        return Standing(run, "stale" if reasons else "admitted", tuple(reasons), tuple(absent))
+        state: State = "stale" if reasons else "admitted"
+        return Standing(run, state, tuple(reasons), tuple(absent), tuple(changes))
 
     def _has_siblings(self, name: str, run: Run) -> bool:
         """A data set may be left out of a copy of the project, but not one file of its folder."""

@@ -24,18 +24,24 @@ _IMPLIED = {"make": ("Makefile", "makefile", "GNUmakefile"), "snakemake": ("Snak
 def named_files(root: Path, job: Job) -> list[str]:
     """Files and folders in the command, and the project's modules that its Python imports."""
     start = root / job.folder
-    paths = [start / word for word in _words(job.command)]
-    for flag, module in pairwise(_words(job.command)):
+    words = list(_words(job.command))
+    places = [start, *(start / word for before, word in pairwise(words) if before == "cd")]
+    paths = {place / word: word for place in places for word in words}
+    for flag, module in pairwise(words):
         if flag == "-m":
-            paths += _module_files(start, module)
+            paths |= dict.fromkeys(_module_files(start, module), module)
+    # Inside a longer argument, a bare word is too seldom meant as a folder.
+    whole = {word.rpartition("=")[2] for word in job.command[1:]}
     files: set[str] = set()
-    for path in paths:
+    for path, word in paths.items():
         name = name_in(root, path)
         outside = Path(name).is_absolute()
         if os.path.isfile(path):  # noqa: PTH113  it takes any word, however long or odd
             if not _is_installed(path, outside):
                 files.add(name)
-        elif not outside and not any(is_under(each, [name]) for each in (job.folder, *job.outputs)):
+        elif (word in whole or "/" in word) and not outside:
+            if any(is_under(each, [name]) for each in (job.folder, *job.outputs)):
+                continue
             with contextlib.suppress(LimitError):  # so large a data set must be declared
                 files.update(list_files(root, [name]))
     pending = [(root / name, (root / name).parent) for name in files if name.endswith(".py")]
@@ -54,7 +60,7 @@ def _words(command: tuple[str, ...]) -> Iterator[str]:
         words = [word, word.partition("=")[2], *re.split(r"""[\s=,;:()<>|&"'@]+""", word)]
         with contextlib.suppress(ValueError):
             words += shlex.split(word)
-        for each in dict.fromkeys(filter(None, words)):
+        for each in filter(None, words):
             yield from (each, *_IMPLIED.get(each, ()))
 
 

@@ -11,6 +11,7 @@ from claimlock.experiments.declared import prepare
 from claimlock.experiments.history import History
 from claimlock.experiments.job import Job
 from claimlock.experiments.record import Run
+from claimlock.experiments.redaction import Redactor
 from claimlock.experiments.running import run_job
 from claimlock.experiments.sandbox import open_sandbox
 
@@ -43,7 +44,8 @@ def run_jobs(
 
     history = History(project.root)
     for index, job in enumerate(ready if resume else ()):
-        for run in [run for run in history.runs if run.job == job and not run.reproduces][-1:]:
+        recorded = Redactor(project.root, job).job(job)
+        for run in [run for run in history.runs if run.job == recorded and not run.reproduces][-1:]:
             if history.standing(run).state == "admitted":
                 finish(index, run)
     if pending := {index: job for index, job in enumerate(ready) if index not in done}:

@@ -3,7 +3,7 @@
 import json
 import secrets
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -20,7 +20,9 @@ LOG = "log.txt"
 FORMAT = 1
 
 # A record says "unfinished" from the start, so that a crash or a power cut cannot pass for success.
-Status = Literal["succeeded", "failed", "timed_out", "interrupted", "partial", "unfinished"]
+Status = Literal[
+    "succeeded", "failed", "timed_out", "interrupted", "partial", "unfinished", "rejected"
+]
 Hashes = Mapping[str, str]  # SHA-256 by path, relative to the project where the path allows
 
 
@@ -61,6 +63,13 @@ def run_folder(root: Path, id: str) -> Path:
 def write_run(root: Path, run: Run) -> None:
     document = json.dumps({"format": FORMAT, **asdict(run)}, indent=1)
     write_atomic(run_folder(root, run.id) / RECORD, document + "\n")
+
+
+def reject(root: Path, run: Run, reason: str) -> Run:
+    """Make a run count as failed. `reason` goes on from "the run", as in "copies its result"."""
+    rejected = replace(run, status="rejected", reason=reason)
+    write_run(root, rejected)
+    return rejected
 
 
 def read_runs(root: Path) -> list[Run]:

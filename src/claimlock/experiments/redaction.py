@@ -1,7 +1,9 @@
 """Keeps secrets out of records and logs. Each gives way to `[secret:NAME]`."""
 
+import contextlib
 import os
 import re
+import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
@@ -14,7 +16,7 @@ SHORTEST = 4
 
 # The last word decides: API_KEY and hf-token are secret, max_tokens and TOKEN_FILE are not.
 _NAME = (
-    r"(?:(?<![a-z])(?:pass|auth|pat|dsn|cookie)|passw(?:or)?d|passphrase|secret|credentials?"
+    r"(?:(?<![a-z])(?:pass|auth|pat|dsn|cookie)|passw(?:or)?d|passphrase|(?<!\[)secret|credentials?"
     r"|authorization|(?<![be]os.)(?<!pad.)(?<!unk.)(?<!per.)token"
     r"|(?:api|access|secret|private|auth|licen[cs]e|client|app|account|signing).?key)"
 )
@@ -36,34 +38,10 @@ class Redactor:
     """It knows the secrets of one job: in its environment, its arguments and a `.env` file."""
 
     def __init__(self, root: Path, job: Job) -> None:
-        pairs = [*os.environ.items(), *job.variables.items(), *_dotenv(root / job.folder)]
-        found = [
-            (name, value)
-            for name, value in (*pairs, *_dotenv(root))
-            if (_SECRET_VARIABLE.search(name) and not _is_setting(value))
-            or _RANDOM.fullmatch(value)
-        ]
-        words = [*pairwise(job.command), *(word.partition("=")[::2] for word in job.command)]
-        given = [
-            (name, value)
-            for name, value in (
-                *(pair for pair in words if pair[0][:1] == "-"),
-                *job.config.items(),
-            )
-            if _SECRET_NAME.search(name) and not str(value).startswith("-")
-        ]
         self._names: dict[str, str] = {}
-        for name, value in (*found, *given):
-            for line in str(value).splitlines():
-                if len(line.strip()) >= SHORTEST:
-                    label = re.sub(r"\W", "_", name.lstrip("-")).upper()
-                    self._names.setdefault(line.strip(), label)
-        for word in (*job.command, *(value for _, value in pairs)):
-            for match in _SHAPES.finditer(word):
-                if (word in job.command or match["url"]) and len(_secret(match)) >= SHORTEST:
-                    self._names.setdefault(
-                        _secret(match), f"SECRET_{len(self._names) - len(found)}"
-                    )
+        for name, value in (*_in_environment(root, job), *_in_arguments(job)):
+            for line in filter(lambda line: len(line) >= SHORTEST, value.strip().splitlines()):
+                self._names.setdefault(line, re.sub(r"\W", "_", name.lstrip("-")).upper())
         longest_first = sorted(self._names, key=len, reverse=True)
         self._known = re.compile("|".join([MARK.pattern, *map(re.escape, longest_first)]))
         self._in_key = False
@@ -91,6 +69,36 @@ class Redactor:
             config=self.values(job.config),
             variables=self.values(job.variables),
         )
+
+
+def _in_environment(root: Path, job: Job) -> Iterator[tuple[str, str]]:
+    files = (pair for folder in (root, root / job.folder) for pair in _dotenv(folder))
+    for name, value in (*os.environ.items(), *job.variables.items(), *files):
+        if (_SECRET_VARIABLE.search(name) and not _is_setting(value)) or _RANDOM.fullmatch(value):
+            yield name, value
+        for match in _SHAPES.finditer(value):
+            if match["url"]:
+                yield f"{name}_PASSWORD", match["url"]
+
+
+def _in_arguments(job: Job) -> Iterator[tuple[str, str]]:
+    words = list(job.command)
+    for word in job.command:
+        with contextlib.suppress(ValueError):
+            words += shlex.split(word) if " " in word else []  # as after `sh -c`
+    pairs = [(flag, value) for flag, value in pairwise(words) if flag[:1] == "-" != value[:1]]
+    pairs += [(name, value) for name, _, value in (word.partition("=") for word in words)]
+    for name, value in (*pairs, *job.config.items()):
+        if name in ("-u", "--user") and ":" in value:
+            yield "PASSWORD", value.partition(":")[2]
+        elif not re.fullmatch(r"[\w.-]+", name) or _is_setting(value):
+            continue
+        elif _SECRET_NAME.search(name) or (
+            _SECRET_VARIABLE.search(name) and (name.isupper() or re.search(r"\d.*\d", value))
+        ):
+            yield name, value
+    shaped = (_secret(match) for word in job.command for match in _SHAPES.finditer(word))
+    yield from ((f"SECRET_{index}", value) for index, value in enumerate(shaped, 1))
 
 
 def _secret(match: re.Match[str]) -> str:

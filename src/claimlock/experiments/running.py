@@ -35,10 +35,12 @@ def run_job(
     on_output: OnOutput = lambda line: None,
     stop: threading.Event | None = None,
     reproduces: str = "",
+    adopt: bool = False,
 ) -> Run:
     """A job that fails gives a run too. Setting `stop`, or Ctrl-C, interrupts it.
 
     Raises KeyboardInterrupt after recording the run, unless the caller watches `stop` itself.
+    The outputs of a run that `reproduces` another become its own only if it succeeds with `adopt`.
     """
     root = project.root
     job = prepare(root, job)
@@ -49,7 +51,7 @@ def run_job(
     commit, uncommitted = surroundings.find_commit(root, code)
     run = begin(redactor.job(job))
     work = run_folder(root, run.id) / WORK
-    outputs = Outputs(work if box else root, job)
+    outputs = Outputs(root, work if box else None, job, [*code, *inputs])
     run = replace(
         run,
         commit=commit,
@@ -74,6 +76,8 @@ def run_job(
     started, halt = time.monotonic(), stop or threading.Event()
     # Even where the owner lets a model's code run unconfined, it is not handed the keys.
     inherited = {n: v for n, v in os.environ.items() if not job.by_model or redactor.text(v) == v}
+    if run.sandbox == "bubblewrap":
+        inherited = {}  # its first process would show them in /proc
     with _Log(work.with_name(LOG), redactor, on_output) as log:
         try:
             outputs.make_folders()
@@ -93,6 +97,8 @@ def run_job(
         subprocess.run([box.kind, "rm", "-f", sandbox.container_name(work)], capture_output=True)
     run = _conclude(replace(run, seconds=round(time.monotonic() - started, 3)), ending, timeout)
     run = _with_outputs(root, run, job, outputs)
+    if adopt and run.status == "succeeded":
+        run = replace(run, reproduces="")
     write_run(root, run)
     if halt.is_set() and stop is None:
         raise KeyboardInterrupt
@@ -121,11 +127,13 @@ def _with_outputs(root: Path, run: Run, job: Job, outputs: Outputs) -> Run:
         run = replace(run, outputs=hashes)
         write_run(root, run)
         try:
-            outputs.deliver(written, root)
+            outputs.deliver(written)
         except (OSError, InputError) as error:
             run = replace(run, status="partial", reason=f"could not save its outputs ({error})")
         shutil.rmtree(outputs.top, ignore_errors=True)
         return run
+    if run.status != "succeeded":
+        written += outputs.undeclared()
     # A log or a cache that the command names and writes is no code of it.
     kept = {
         name: before

@@ -20,6 +20,7 @@ MEMORY_MB = 4096
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
 _SETTINGS = ("alternatives", "ld.so.cache", "localtime", "fonts", "R", "matplotlibrc")
 _NETWORK = ("resolv.conf", "hosts", "nsswitch.conf", "ssl/certs", "pki/tls/certs", "pki/ca-trust")
+_PREFIX_MARKS = ("pyvenv.cfg", "conda-meta", "lib/python*/os.py", "lib/R", "share/julia")
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
 
 
@@ -118,8 +119,8 @@ def confine(
     system = [*_SYSTEM, *(f"/etc/{name}" for name in _SETTINGS + _NETWORK * box.network)]
     for folder in (*system, *["/sys"] * box.gpu):
         words += ["--ro-bind-try", folder, folder]
-    for folder in (str(top) for top in (Path.home(),) if any(map(top.is_relative_to, _SYSTEM))):
-        words += ["--tmpfs", folder]
+    if any(map(Path.home().is_relative_to, _SYSTEM)):
+        words += ["--tmpfs", str(Path.home())]
     words += ["--bind", str(work), str(root)]
     for path in (*_interpreters(root, job), *shown):
         words += ["--ro-bind", str(path), str(path)]
@@ -138,10 +139,12 @@ def confine(
 def _interpreters(root: Path, job: Job) -> Iterator[Path]:
     """Our own Python, and the environment that holds the command's program."""
     prefixes = {Path(sys.prefix), Path(sys.base_prefix)}
-    if program := shutil.which(job.command[0]):
+    name = job.command[0]
+    if program := shutil.which(root / job.folder / name if "/" in name else name):
         for path in (Path(program).absolute(), Path(program).resolve()):
             top = path.parent.parent
-            if any((top / mark).exists() for mark in ("pyvenv.cfg", "conda-meta", "include")):
+            marks = (found for mark in _PREFIX_MARKS for found in top.glob(mark))
+            if top.name != ".local" and any(marks):
                 prefixes.add(top)
     for prefix in sorted(prefixes | {prefix.resolve() for prefix in prefixes}):
         if not any(top.resolve().is_relative_to(prefix.resolve()) for top in (root, Path.home())):

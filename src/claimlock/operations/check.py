@@ -4,16 +4,19 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from claimlock.checks.lock.applying import apply_lock
+from claimlock.checks.lock.applying import Applied, apply_lock
 from claimlock.checks.lock.store import read_lock
 from claimlock.checks.references import check_references
 from claimlock.checks.registry import run_rules
+from claimlock.checks.runs import exhibit_files, lay_runs
 from claimlock.checks.tracer.run import trace_paper
 from claimlock.core.findings import NotChecked
 from claimlock.core.memo import stored_memo
 from claimlock.core.project import Project
 from claimlock.core.spans import Span
+from claimlock.evidence.model import Evidence
 from claimlock.evidence.read import read_evidence
+from claimlock.experiments.admitted import absent_data, admit, find_origins
 from claimlock.manuscript.read import read_paper
 from claimlock.operations.baseline import set_aside_known
 from claimlock.operations.inputs import find_inputs
@@ -40,13 +43,24 @@ def check(
         read_paper(path, root=root if path.resolve().is_relative_to(root.resolve()) else None)
         for path in inputs.manuscripts
     ]
-    results = read_evidence(inputs.evidence, root)
+    found = read_evidence(inputs.evidence, root)
+    exhibits = (file for paper in papers for file in exhibit_files(paper, lock.artifacts, root))
+    origins = find_origins(root, [*found.hashes, *sorted(exhibits)])
+    results = admit(found, origins)
     with stored_memo([str(path.absolute()) for path in inputs.manuscripts]) as memo:
-        traced = [(paper, trace_paper(paper, results, inputs.aliases, memo)) for paper in papers]
-    applied = apply_lock(lock, traced, results, inputs.aliases)
 
-    report = Report(inputs, results, strict, papers, lost=applied.lost)
-    for paper, trace in zip(papers, applied.traces, strict=True):
+        def against(evidence: Evidence) -> Applied:
+            traced = [(each, trace_paper(each, evidence, inputs.aliases, memo)) for each in papers]
+            return apply_lock(lock, traced, evidence, inputs.aliases)
+
+        applied = against(results)
+        with_failed = applied if results is found else against(found)
+
+    report = Report(inputs, results, strict, papers, lost=applied.lost, runs=origins)
+    for paper, locked, other in zip(papers, applied.traces, with_failed.traces, strict=True):
+        trace = lay_runs(paper, locked, other, origins, lock.artifacts, root)
+        for each in trace.resting:
+            report.resting.setdefault(each.span, []).append(each)
         report.numbers += trace.verdicts
         report.statements += trace.statements
         report.holds |= trace.holds
@@ -54,9 +68,10 @@ def check(
         report.not_checked += paper.not_checked
     miscited, unverified = check_references(inputs.project, papers)
     report.findings += miscited
-    report.not_checked += [*results.not_checked, *applied.not_checked, *unverified]
+    report.not_checked += [*results.not_checked, *with_failed.not_checked, *unverified]
+    report.not_checked += absent_data(origins)
     report.lacks_evidence = bool(applied.not_checked)
-    if not (results.tables or results.leaves) and any(n.status != "exempt" for n in report.numbers):
+    if not (found.tables or found.leaves) and any(n.status != "exempt" for n in report.numbers):
         report.lacks_evidence = True
         cause = "the evidence holds no numbers" if inputs.evidence else "no evidence was given"
         reason = f"{cause}, so the paper was only checked against itself"
@@ -79,7 +94,13 @@ def _tidy(report: Report) -> None:
         report.numbers = _once(
             report.numbers, lambda each: (position(each.numeral.span), each.status, each.expected)
         )
-    findings = _once(report.findings, lambda each: (position(each.span), each.rule, each.message))
+    refused = {each.span for each in report.findings if each.rule == "failed-run"}
+    findings = [
+        each
+        for each in report.findings
+        if each.rule != "unsupported-number" or each.span not in refused
+    ]
+    findings = _once(findings, lambda each: (position(each.span), each.rule, each.message))
     report.findings = sorted(findings, key=lambda each: (position(each.span), each.rule))
     report.not_checked = list(dict.fromkeys(report.not_checked))
 

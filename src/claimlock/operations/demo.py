@@ -1,7 +1,5 @@
 """Takes the shipped example from its experiment to a PDF."""
 
-import os
-import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +8,7 @@ from claimlock.core import limits
 from claimlock.core.errors import ClaimlockError, InputError
 from claimlock.core.files import read_bytes
 from claimlock.core.project import open_project
+from claimlock.experiments import Job, read_log, run_jobs
 from claimlock.operations.init import copy_example, example_files
 from claimlock.operations.write import Written, write
 from claimlock.tasks import open_runner
@@ -31,14 +30,12 @@ def demo(folder: Path, *, on_stage: Callable[[str], None] = lambda stage: None) 
     on_stage("Running the experiment")
     # Its matrices are small, so threads would only slow it down.
     single = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    command = [sys.executable, _SCRIPT]
-    ran = subprocess.run(
-        command, cwd=folder, env=os.environ | single, capture_output=True, text=True
-    )
-    if ran.returncode:
-        reason = ran.stderr.strip().rpartition("\n")[2]
-        raise ClaimlockError(
-            f"the experiment failed: {reason}", file=script, help="run it to see why"
-        )
     project = open_project(folder)
+    job = Job((sys.executable, _SCRIPT), ("results",), variables=single)
+    (run,) = run_jobs(project, [job], slurm=False)
+    if run.status != "succeeded":
+        said = read_log(project.root, run).strip().rpartition("\n")[2]
+        raise ClaimlockError(
+            f"the experiment {run.reason}: {said}", file=script, help="run it to see why"
+        )
     return write(project, open_runner(project, "none"), on_stage=on_stage)

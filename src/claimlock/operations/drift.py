@@ -36,11 +36,11 @@ def drift(old: Path, new: Path, evidence: Sequence[Path] = ()) -> Drift:
         return Drift(compare_papers(before, after), list(dict.fromkeys(skipped)))
 
     from claimlock.checks.tracer.run import trace_paper
-    from claimlock.evidence.read import read_evidence
+    from claimlock.experiments import read_admitted
     from claimlock.operations.inputs import find_inputs
 
     inputs = find_inputs([new], evidence, None)
-    results = read_evidence(inputs.evidence, inputs.project.root)
+    results = read_admitted(inputs.evidence, inputs.project.root)
     changes = compare_papers(before, after, names=names_in(results))
     if changes:
         trace = trace_paper(after, results, inputs.aliases)

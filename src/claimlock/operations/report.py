@@ -6,9 +6,12 @@ from functools import cached_property
 from claimlock.checks.lock.anchors import Anchor, find_anchors
 from claimlock.checks.lock.holds import Hold
 from claimlock.checks.lock.store import Entry
+from claimlock.checks.runs import Resting
 from claimlock.checks.trace import Statement, Verdict
 from claimlock.core.findings import Finding, NotChecked
+from claimlock.core.spans import Span
 from claimlock.evidence.model import Evidence
+from claimlock.experiments import Standing
 from claimlock.manuscript.model import Paper
 from claimlock.operations.inputs import Inputs
 
@@ -27,6 +30,12 @@ class Report:
     holds: dict[Verdict, Hold] = field(default_factory=dict)  # the numbers that the lock knows
     lost: list[Entry] = field(default_factory=list)  # the lock's entries that fit no number
     lacks_evidence: bool = False  # some results could not be compared with any, and have no finding
+    runs: dict[str, Standing] = field(default_factory=dict)  # by the file that each made
+    resting: dict[Span, list[Resting]] = field(default_factory=dict)  # on those runs
+
+    def runs_of(self, verdict: Verdict) -> list[Standing]:
+        found = (each.standing for each in self.resting.get(verdict.numeral.span, ()))
+        return list({each.run.id: each for each in found}.values())
 
     @property
     def failed(self) -> bool:

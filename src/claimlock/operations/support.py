@@ -13,7 +13,7 @@ from claimlock.checks.citing.ties import Tie, tie_citations
 from claimlock.checks.tracer.run import trace_paper
 from claimlock.core.findings import NotChecked
 from claimlock.core.project import Project
-from claimlock.evidence.read import read_evidence
+from claimlock.experiments import read_admitted
 from claimlock.literature.bibliography import read_bibliography
 from claimlock.literature.encoders import embedder, entailer
 from claimlock.literature.index.works import record_of
@@ -60,7 +60,7 @@ def support(
     if model and (runner := open_runner(project, model)).answerer is not NONE:
         advisers.append(model_adviser(runner))
     embed = embedder() if embeddings else None
-    evidence = read_evidence(inputs.evidence, root)  # so that own results are told from cited ones
+    evidence = read_admitted(inputs.evidence, root)  # so that own results are told from cited ones
     own, stored = read_bibliography(own_bibliographies(project)).entries, stored_records(project)
 
     def known(key: str) -> list[Record]:

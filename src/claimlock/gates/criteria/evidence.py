@@ -6,7 +6,7 @@ from dataclasses import replace
 from claimlock.gates.criteria import criterion
 from claimlock.gates.criteria.awaiting import awaiting
 from claimlock.gates.items import file_item, lock_items
-from claimlock.gates.model import Blocker, Unchecked
+from claimlock.gates.model import Blocker
 from claimlock.gates.situation import Situation
 
 
@@ -45,8 +45,3 @@ def approved_bindings(now: Situation) -> Iterator[Blocker]:
     for thing, section in lock_items(now):
         for blocker in awaiting(now, thing, "G4", "counts only once the owner has approved it"):
             yield replace(blocker, section=section)
-
-
-@criterion("G3", "G4")
-def recorded_runs(now: Situation) -> Iterator[Unchecked]:
-    yield Unchecked("whether the results come from recorded runs of the code as it is now")

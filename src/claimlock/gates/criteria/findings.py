@@ -25,7 +25,8 @@ _REFERENCES = (
     "retracted-reference",
     "nonexistent-reference",
 )  # G2 has its own
-_SORTED = (*_NUMBERS, *_FIGURES, *_COMPARISONS, *_PLACEHOLDERS, *_CITATIONS, *_REFERENCES)
+_RUNS = ("stale-run", "failed-run")  # G3 and G4 name each run once
+_SORTED = (*_RUNS, *_NUMBERS, *_FIGURES, *_COMPARISONS, *_PLACEHOLDERS, *_CITATIONS, *_REFERENCES)
 
 
 @criterion("G4", "G5", "G7")

@@ -37,6 +37,10 @@ def problems_of(said: Said, labels: Labels, evidence: Sequence[Support]) -> Iter
         if statement.holds is False:
             message = f"the evidence says otherwise: {statement.description}"
             yield Problem("conflict", message, "reword the claim, or drop it")
+    if stale := rules.get("stale-run"):
+        yield Problem("stale-run", stale.message, stale.help)
+    if failed := rules.get("failed-run"):
+        yield Problem("failed-run", failed.message, failed.help)
     if "unknown-citation" in rules:
         yield Problem("citation-gap", rules["unknown-citation"].message, "add the reference")
     if labels.taxonomy == "assumption" and (evidence or wording.ASSUMED.search(plain)):
@@ -97,9 +101,11 @@ def risk_of(
     cited = [references.get(each.identifier) for each in evidence if each.type == "citation"]
     if "conflict" in kinds or "retracted" in cited:
         return "conflicting"
-    if kinds:
+    if kinds - {"stale-run"}:
         return "unsupported"
     if "ambiguous" in statuses:
         return "ambiguous"
     decided = statuses <= {"traced"} and all(each.holds for each in said.statements)
-    return "verified" if decided and (said.numbers or said.statements) else "unverified"
+    return (
+        "verified" if decided and not kinds and (said.numbers or said.statements) else "unverified"
+    )

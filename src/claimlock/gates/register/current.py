@@ -15,6 +15,7 @@ from claimlock.gates.register.grounds import Grounds
 from claimlock.gates.register.identity import recognise
 from claimlock.gates.register.model import Checked, Claim, Labels, Revision, Ruling, Support
 from claimlock.gates.register.notes import Notes
+from claimlock.gates.register.runs import origins_of, with_runs
 from claimlock.gates.register.store import Stored, stored_claims
 
 
@@ -36,10 +37,12 @@ def current_claims(
     for ruling in rulings:
         decided[ruling.claim].append(ruling)
     known = recognise([(_section(said), said.text) for said in found], stored_claims(project))
+    supports = [grounds.of(said) for said in found]
+    origins = origins_of(project.root, (each for evidence in supports for each in evidence))
     claims = []
-    for said, earlier in zip(found, known, strict=True):
+    for said, earlier, evidence in zip(found, known, supports, strict=True):
         name = earlier if isinstance(earlier, str) else earlier.id
-        claim = _claim(name, said, grounds.of(said), decided[name], references)
+        claim = _claim(name, said, with_runs(evidence, origins), decided[name], references)
         claims.append(claim if isinstance(earlier, str) else _with_past(claim, earlier))
     return claims
 

@@ -22,6 +22,8 @@ ProblemKind = Literal[
     "ungrounded-method",  # G3
     "no-evidence",  # G5, G7
     "conflict",  # G5, G7: the evidence says otherwise
+    "stale-run",  # G3, G4
+    "failed-run",  # G3, G4
     "overclaim",  # G5
     "unsupported-comparison",  # G5
     "unmarked-inference",  # G5

@@ -1,6 +1,7 @@
 """The bundle's descriptions for programs: RO-Crate 1.1, and W3C PROV as PROV-JSON."""
 
 import mimetypes
+import shlex
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote
@@ -12,6 +13,7 @@ from claimlock.gates.release.record import Json
 CRATE = "ro-crate-metadata.json"
 PROVENANCE = "provenance.json"
 _PROV_JSON = "https://www.w3.org/Submission/prov-json/"
+_FILE_TYPES = ("computational_artifact", "log")
 _TYPES = {".md": "text/markdown", ".tex": "application/x-tex", ".toml": "application/toml"}
 
 
@@ -59,6 +61,22 @@ def provenance(record: Json, pdf: bytes) -> Json:
             document["entity"][source] = entity | ({"cl:hash": hashed} if hashed else {})
             how = {f"cl_{key}": value for key, value in each["metadata"].items()}
             relate("wasDerivedFrom", prov_generatedEntity=name, prov_usedEntity=source, **how)
+    for run in record.get("runs", ()):  # an anonymous release names none
+        activity = f"r:run-{quote(run['id'], safe='')}"
+        facts = {"seed": run["job"]["seed"], "commit": run["commit"], "state": run["state"]}
+        document["activity"][activity] = {
+            "prov:label": shlex.join(run["job"]["command"]),
+            "prov:startTime": run["started"],
+            **{f"cl:{key}": str(value) for key, value in facts.items() if value not in ("", None)},
+        }
+        for role in ("code", "inputs", "outputs"):
+            for file, hashed in run[role].items():
+                names = (f"r:evidence-{seal(kind, file)[:12]}" for kind in _FILE_TYPES)
+                known = [name for name in names if name in document["entity"]]
+                for name in known or [f"r:evidence-{seal(_FILE_TYPES[0], file)[:12]}"]:
+                    document["entity"].setdefault(name, {"prov:label": file, "cl:hash": hashed})
+                    relation = "wasGeneratedBy" if role == "outputs" else "used"
+                    relate(relation, prov_entity=name, prov_activity=activity, prov_role=role)
     return document
 
 

@@ -40,6 +40,15 @@ def readme(record: Json) -> str:
         listed = [_risk(risk) for risk in risks if risk["message"]]
         lines += ["", *(listed or [f"{len(risks)} in all; the details are withheld."])]
     lines += [] if record["risks"] else ["", "None."]
+    if runs := record.get("runs"):
+        lines += ["", "## Runs", ""]
+        lines += _table(
+            ("Run", "State", "Command", "Wrote"),
+            (
+                (r["id"], r["state"], " ".join(r["job"]["command"]), ", ".join(r["job"]["outputs"]))
+                for r in runs
+            ),
+        )
     lines += ["", "## Not checked", ""]
     lines += [f"- {_text(reason)}" for reason in record["not_checked"]] or ["Nothing."]
     lines += ["", "## Every decision", ""]

@@ -2,12 +2,16 @@
 
 from typing import Any
 
+from claimlock.experiments.admitted import find_origins
+from claimlock.experiments.history import distinct
 from claimlock.gates.assessment import Status
 from claimlock.gates.authority import VERBS, Counted, particulars
+from claimlock.gates.criteria.runs import origins_in_use
 from claimlock.gates.register import Claim
 from claimlock.gates.register.export import claim_json
 from claimlock.gates.release.ai_use import model_use
 from claimlock.gates.release.bundle import FORMAT
+from claimlock.gates.situation import Situation
 
 Json = dict[str, Any]
 
@@ -44,8 +48,18 @@ def release_record(status: Status, time: str) -> Json:
         "not_checked": list(dict.fromkeys(r for g in status.decidable for r in g.unchecked)),
         "models": model_use(now.standing.ledger, now.project),
         "results": dict(now.evidence),
+        "runs": _runs(now),
         "claims": [_claim(claim, status) for claim in now.claims],
     }
+
+
+def _runs(now: Situation) -> list[Json]:
+    """Those that made the results in use, and those that made what they read."""
+    origins, asked = origins_in_use(now), set[str]()
+    while read := {f for o in origins.values() for f in (*o.run.code, *o.run.inputs)} - asked:
+        asked |= read
+        origins |= find_origins(now.project.root, read)
+    return [each.as_json() for each in distinct(origins.values())]
 
 
 def _decision(counted: Counted) -> Json:

@@ -1,0 +1,83 @@
+"""`claimlock reproduce`"""
+
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from claimlock.cli.runs_report import Format, command_of, stop_on_signals
+from claimlock.cli.terminal import clean, count, paint, say
+from claimlock.core.files import shown
+from claimlock.experiments import Standing
+
+if TYPE_CHECKING:
+    from claimlock.experiments.reproduction import Reproduction
+
+
+def command(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[RUN]...", help="An id or an output. Default: every current run."),
+    ] = None,
+    tolerance: Annotated[
+        float, typer.Option(min=0, metavar="SHARE", help="By how much numbers may differ: 1e-6.")
+    ] = 0.0,
+    update: Annotated[
+        bool, typer.Option("--update", help="Keep the new outputs in place of the old.")
+    ] = False,
+    output: Annotated[Format, typer.Option("--format", help="How to report.")] = Format.TEXT,
+) -> None:
+    """Run recorded experiments again, and compare their outputs."""
+    from claimlock.operations.run import project_here, reproduce_runs
+
+    stop_on_signals()
+    done = []
+    for each in reproduce_runs(
+        project_here(),
+        names or (),
+        tolerance=tolerance,
+        update=update,
+        on_start=_announce,
+        on_output=lambda line: typer.echo(line, nl=False, err=True),
+    ):
+        done.append(each)
+        say("\n".join(_text(each, tolerance)), err=output is Format.JSON)
+    if output is Format.JSON:
+        say(json.dumps({"schema": 1, "reproductions": [_json(each) for each in done]}))
+    fine = (each.repeat.status == "succeeded" if update else each.agrees for each in done)
+    raise typer.Exit(int(not all(fine)))
+
+
+def _announce(standing: Standing) -> None:
+    say(f"Running {clean(standing.run.id)} again: {command_of(standing.run)}", err=True)
+    if standing.state == "stale":
+        say(f"  It is stale: {clean(standing.why)}", err=True)
+
+
+def _text(done: "Reproduction", tolerance: float) -> Iterator[str]:
+    repeat, name = done.repeat, clean(done.original.id)
+    if done.agrees:
+        exact = repeat.outputs == done.original.outputs
+        how = "identical" if exact else f"the same to within {tolerance:g}"
+        yield f"{paint('Reproduced', 'green')} {name}: {count(len(repeat.outputs), 'file')}, {how}"
+    else:
+        yield f"{paint('Not reproduced', 'red')}: {name}"
+    if repeat.reason:
+        yield f"  run {repeat.id} {clean(repeat.reason)}"
+    yield from (clean(f"  {file}: {how}") for file, how in done.differences.items())
+    if not repeat.reproduces:
+        yield f"  The outputs are now those of run {repeat.id}."
+    if done.kept:
+        which = "new" if repeat.reproduces else "earlier"
+        yield f"  The {which} versions are in {clean(shown(done.kept))}"
+
+
+def _json(done: "Reproduction") -> dict[str, Any]:
+    return {
+        "run": done.original.id,
+        "repeat": done.repeat.id,
+        "status": done.repeat.status,
+        "reproduced": done.agrees,
+        "differences": done.differences,
+    }
