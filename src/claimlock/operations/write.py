@@ -4,43 +4,37 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from urllib.parse import unquote
 
 from claimlock import ledger
 from claimlock.agents.cite import settle_sources
 from claimlock.agents.writer import assembly, ownership, records
 from claimlock.agents.writer.assembly import Target
-from claimlock.agents.writer.audit import Audit, Materials, audit_inputs
+from claimlock.agents.writer.audit import Audit, audit_inputs
 from claimlock.agents.writer.blueprint import plan_paper, verify_blueprint
-from claimlock.agents.writer.brief import Brief, read_brief
-from claimlock.agents.writer.drafting import Decision, reword_draft
-from claimlock.agents.writer.facts import Facts
+from claimlock.agents.writer.drafting import Decision
 from claimlock.agents.writer.planning import improve_blueprint
-from claimlock.agents.writer.prose import Draft, Gap
-from claimlock.agents.writer.review import refine_draft, self_review
+from claimlock.agents.writer.prose import Gap
+from claimlock.agents.writer.review import self_review
 from claimlock.agents.writer.sections import plain_draft
-from claimlock.agents.writer.study import read_study
-from claimlock.checks import lock
-from claimlock.checks.lock.artifacts import record_artifact
-from claimlock.checks.lock.store import editing, read_lock
-from claimlock.core import limits
-from claimlock.core.errors import InputError
-from claimlock.core.files import read_bytes, read_source, write_atomic
+from claimlock.checks.lock.store import read_lock
+from claimlock.core.files import read_source, write_atomic
 from claimlock.core.project import Project
-from claimlock.evidence.read import read_evidence
+from claimlock.experiments.admission import Admission
 from claimlock.gates.outline import drop_plan
 from claimlock.ledger.store import require_sound
-from claimlock.literature.bibliography import read_bibliography
 from claimlock.operations import write_steps
+from claimlock.operations.build import build, inside
 from claimlock.operations.check import Report, check
-from claimlock.operations.inputs import find_inputs
+from claimlock.operations.experiment import before_writing
 from claimlock.operations.status import Status, status
+from claimlock.operations.write_draft import assemble, reworded
+from claimlock.operations.write_inputs import gather
 from claimlock.tasks import NONE, Runner, open_runner
-from claimlock.typeset import Built, build_pdf
+from claimlock.typeset import Built
 
-_PICTURES = (".svg", ".pdf", ".png", ".jpg", ".jpeg")
+__all__ = ["Written", "gather", "write"]
+
 _SUFFIXES = {"markdown": ".md", "latex": ".tex"}
-_ORIGIN = "writer"
 
 
 @dataclass(frozen=True)
@@ -55,6 +49,7 @@ class Written:
     open_items: tuple[str, ...]
     records: Path
     status: Status  # of the gates, when the draft was built
+    admission: Admission | None = None  # of plan.toml, if there is one
 
     @property
     def counts(self) -> Counter[str]:
@@ -85,6 +80,13 @@ def write(
     read_lock(project.root)  # a damaged lock should stop the run before any task is paid for
     require_sound(ledger.read(project.root))
 
+    def at_scope() -> None:
+        if at_gates:
+            write_steps.stop_before_experiments(project, gather(project), target, at_gates)
+
+    if before_writing(project, materials, runner, on_stage, at_scope):
+        materials = gather(project)
+    has_failed = materials.admission is not None and materials.admission.has_failed
     has_results = materials.route == "data-aware"
     on_stage("Auditing the inputs" + ("" if has_results else " (no results, so a proposal)"))
     audit = audit_inputs(materials)
@@ -104,12 +106,15 @@ def write(
         audit = replace(audit, items=audit_inputs(materials).items)
         write_atomic(folder / "audit.md", records.audit_page(audit))
     verify_blueprint(blueprint, materials, audit)
-    draft = plain = plain_draft(blueprint, materials, audit)
-    write_atomic(folder / "blueprint.md", records.blueprint_page(blueprint, plain))
-    outline = write_steps.planned_outline(plain, materials, target)
+    draft = plain_draft(blueprint, materials, audit)
+    draft, unmet = (draft, []) if has_failed else assembly.for_venue(draft, project)
+    for note in unmet:
+        on_stage(f"  {note}")
+    write_atomic(folder / "blueprint.md", records.blueprint_page(blueprint, draft))
+    outline = write_steps.planned_outline(draft, materials, target)
     inputs, model = write_steps.inputs_of(materials, project), runner.answerer.name
     write_steps.record_plan(project, outline, inputs, model, tasks)
-    if at_gates:
+    if at_gates and not has_failed:  # the owner needs the failure report to decide G1
         write_steps.stop_before_drafting(project, outline, at_gates)
         if write_steps.inputs_of(materials, project) != inputs:  # approved with edits
             return write(project, runner, latex=latex, on_stage=on_stage, at_gates=at_gates)
@@ -117,12 +122,8 @@ def write(
     on_stage("Drafting")
     tasks = {}
     if has_model:
-        with write_steps.tasks_of(runner) as tasks:
-            draft, drafted = reword_draft(plain, materials, runner)
-            draft, reviewed = self_review(draft, materials.facts.study)
-            on_stage("Refining")
-            draft, refined = refine_draft(draft, plain, materials, runner)
-        decisions += [*drafted, *reviewed, *refined]
+        draft, changed, tasks = reworded(draft, materials, target, runner, on_stage)
+        decisions += changed
     draft, reviewed = self_review(draft, materials.facts.study)
     decisions += reviewed
     write_atomic(folder / "sentences.md", records.sentences_page(decisions, runner.answerer.name))
@@ -135,51 +136,11 @@ def write(
     has_supplements = len(project.paths("manuscript")) > 1
     state = status(project, None if has_supplements else report)
     write_steps.record_draft(state, outline, inputs, model, tasks, before)
-    built = build_pdf(target.path, project.root / "build" / "paper.pdf", root=project.root)
+    built = build(project, target.path)
     parts = (part for _, block in draft.paragraphs() for said in block.sentences for part in said)
     gaps = tuple(part.needed for part in parts if isinstance(part, Gap))
-    return Written(target.path, built, report, audit, tuple(decisions), gaps, folder, state)
-
-
-def gather(project: Project) -> Materials:
-    """Read the brief, the results, the sources and the author's figures."""
-    root = project.root
-    brief = read_brief(_inside(project, root / "brief.md"))
-    inputs = find_inputs([brief.path], [], project)
-    evidence = read_evidence(inputs.evidence, root)
-    study = read_study(evidence, brief.said(), inputs.aliases)
-    if not study.series and evidence.not_checked:
-        skipped = evidence.not_checked[0]
-        raise InputError(
-            f"no result could be read: {skipped.reason}",
-            file=skipped.file,
-            line=skipped.line,
-            help=skipped.help or "correct the file, or remove it to write a proposal",
-        )
-    digits = project.setting("write.digits", 3)
-    if not 1 <= digits <= 10:
-        raise project.bad_setting("write.digits", "must be from 1 to 10")
-    usual = [_inside(project, path) for path in [root / "sources.bib"] if path.exists()]
-    sources = read_bibliography(project.paths("write.sources") or usual)
-    return Materials(brief, Facts(study, evidence, digits), sources, _figures(project, brief))
-
-
-def assemble(project: Project, draft: Draft, materials: Materials, target: Target) -> None:
-    """Put the manuscript, its figures and references, and its numbers' bindings on disk."""
-    root, evidence = project.root, materials.facts.evidence
-    files = assembly.companion_files(draft, target, materials.sources)
-    ownership.require_ours(root, target.path, [*files])
-    ownership.save(root, files)
-    text = assembly.manuscript_text(draft, target)
-    paper, bound = assembly.bound_numbers(draft, target, text, materials.facts)
-    ownership.save(root, {target.path: text.encode()})
-    ownership.keep_only(root, {**files, target.path: text.encode()}, target.path.parent)
-    with editing(root) as held:
-        held.entries = [entry for entry in held.entries if entry.origin != _ORIGIN]
-    lock.record(project, bound, evidence, origin=_ORIGIN, papers=[paper])
-    for path, figure in assembly.figures_of(draft, target).items():
-        if figure.data:
-            record_artifact(project, path, [root / name for name in figure.data])
+    fates, admission = tuple(decisions), materials.admission
+    return Written(target.path, built, report, audit, fates, gaps, folder, state, admission)
 
 
 def _target(project: Project, latex: bool) -> Target:
@@ -191,25 +152,5 @@ def _target(project: Project, latex: bool) -> Target:
         raise project.bad_setting(
             "manuscript", "must be a folder, a .md or a .tex file for `write`"
         )
-    _inside(project, project.root / "build" / "paper.pdf")
+    inside(project, project.root / "build" / "paper.pdf")
     return Target(place if place.suffix else place / f"paper{_SUFFIXES[chosen]}", project.root)
-
-
-def _figures(project: Project, brief: Brief) -> dict[Path, bytes]:
-    root = project.root
-    named = {root / unquote(note.text.partition(" ")[0]): note for note in brief.of("figure")}
-    for path, note in named.items():
-        if not _inside(project, path).is_file() or path.suffix.lower() not in _PICTURES:
-            help = "name an SVG, PDF, PNG or JPEG file in the project"
-            raise InputError("there is no such figure", file=brief.path, line=note.line, help=help)
-    found = [path for path in sorted(root.glob("figures/*")) if path.suffix.lower() in _PICTURES]
-    return {
-        path.relative_to(root): read_bytes(_inside(project, path), limits.PACKED_MANUSCRIPT_BYTES)
-        for path in [*named, *found]
-    }
-
-
-def _inside(project: Project, path: Path) -> Path:
-    if not path.resolve().is_relative_to(project.root.resolve()):
-        raise InputError("the path leads outside the project", file=path, help="copy the file in")
-    return path

@@ -9,8 +9,10 @@ from typing import Any
 from claimlock import ledger
 from claimlock.agents.writer import assembly
 from claimlock.agents.writer.assembly import Target
-from claimlock.agents.writer.audit import Materials
+from claimlock.agents.writer.audit import Materials, audit_inputs
+from claimlock.agents.writer.blueprint import plan_paper
 from claimlock.agents.writer.prose import Draft
+from claimlock.agents.writer.sections import plain_draft
 from claimlock.core.files import read_source, text_hash
 from claimlock.core.project import Project
 from claimlock.gates.assessment import assess
@@ -27,6 +29,11 @@ from claimlock.tasks import Progress, Runner
 AtGates = Callable[[Status, Sequence[str]], object]
 BEFORE_DRAFTING = ("G1", "G2")
 _PLANNING, _DRAFTING = "planning the paper", "drafting and refining the text"
+_ONCE_RUN = {
+    "Proposed method": "Methods",
+    "Planned results": "Results",
+    "Limitations": "Discussion",
+}
 
 
 @contextmanager
@@ -63,6 +70,21 @@ def stop_before_drafting(project: Project, outline: Outline, at_gates: AtGates) 
         return  # the manuscript came from this plan, and the gates will be asked about it
     save_plan(project.root, outline, now.papers)
     at_gates(assess(replace(now, plan=outline)), BEFORE_DRAFTING)
+
+
+def stop_before_experiments(
+    project: Project, materials: Materials, target: Target, at_gates: AtGates
+) -> None:
+    """G1 is shown the sections of the finished paper, so that its approval outlasts the runs."""
+    audit = audit_inputs(materials)
+    draft = plain_draft(plan_paper(materials, audit), materials, audit)
+    sections = [replace(s, heading=_ONCE_RUN.get(s.heading, s.heading)) for s in draft.sections]
+    at = next(at for at, each in enumerate(sections) if each.heading == "Conclusion")
+    sections.insert(at + 1, replace(sections[at], heading="Data availability", numbered=False))
+    draft, _ = assembly.for_venue(replace(draft, sections=tuple(sections)), project)
+    outline, now = planned_outline(draft, materials, target), status(project).now
+    save_plan(project.root, outline, now.papers)
+    at_gates(assess(replace(now, plan=outline)), ("G1",))
 
 
 def inputs_of(materials: Materials, project: Project) -> dict[str, str]:

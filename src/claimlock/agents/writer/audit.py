@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -12,9 +12,12 @@ from claimlock.agents.writer.conflicts import Doubt, brief_doubts, file_doubts, 
 from claimlock.agents.writer.contrasts import choose_contrast
 from claimlock.agents.writer.facts import Facts
 from claimlock.agents.writer.findings import Finding, state_finding
+from claimlock.agents.writer.planned import is_covered, planned_findings
 from claimlock.agents.writer.prose import facts_in
 from claimlock.agents.writer.requests import Request, read_requests
 from claimlock.agents.writer.words import listing, terms
+from claimlock.experiments.admission import Admission
+from claimlock.experiments.plan_history import Story
 from claimlock.literature.bibliography import Bibliography
 
 State = Literal["available", "missing", "ambiguous", "conflicting"]
@@ -36,10 +39,13 @@ class Materials:
     facts: Facts
     sources: Bibliography
     figures: Mapping[Path, bytes]  # the author's own, by their path in the project
+    admission: Admission | None = None  # of plan.toml, if there is one
+    story: Story = field(default_factory=Story)
 
     @property
     def route(self) -> Route:
-        return "data-aware" if self.facts.study.series else "proposal"
+        is_tested = self.admission and any(each.measured for each in self.admission.claims)
+        return "data-aware" if self.facts.study.series or is_tested else "proposal"
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,8 +79,17 @@ def audit_inputs(materials: Materials) -> Audit:
     doubts += [doubt for doubt in traced_doubts(brief, facts) if doubt.note not in doubted]
     if materials.route == "proposal":
         missing = [topic(note.text) for note in brief.of("ask") or brief.of("question")]
+        missing = [] if materials.admission else missing  # the plan lists them
         items.append(Item("Results", "missing", "result files: the paper is a proposal"))
-    for request in read_requests(brief, facts.study) if materials.route != "proposal" else []:
+    planned = list(planned_findings(materials.admission, facts)) if materials.admission else []
+    for finding in planned:
+        findings.append((source := brief.notes[0], finding))
+        items += _result_items(Request(source, (), (), frozenset()), [finding], facts)
+    for request in read_requests(brief, facts.study) if facts.study.series else []:
+        if planned and request.note.role != "ask":
+            continue  # the plan says what answers the question
+        own = tuple(each for each in request.series if not is_covered(request, each, planned))
+        request = replace(request, series=own)
         usual = [pair for _, finding in findings for pair in finding.contrast.pairs]
         stated = [
             state_finding(choose_contrast(series, request, brief, usual), request.wants, facts)

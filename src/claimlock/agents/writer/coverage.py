@@ -10,7 +10,8 @@ _A_SENTENCE = 9  # words, from which a note that ends in a full stop is prose ra
 
 def topic_of(note: Note) -> str:
     """The topic that a note on related work names; empty if the note is a statement."""
-    is_prose = len(note.text.split()) >= _A_SENTENCE and note.text.endswith(".")
+    is_long = len(note.text.split()) >= _A_SENTENCE
+    is_prose = (is_long or note.text.startswith(("We ", "Our "))) and note.text.endswith(".")
     return "" if is_prose or any(cited_keys(note.text)) else note.text.rstrip(".")
 
 

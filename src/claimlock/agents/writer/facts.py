@@ -122,6 +122,14 @@ class Facts:
         number = self._number(f"{high.binding} - {low.binding}", is_count=first.is_count)
         return self._fact("difference", "difference in ", [number, unit], first, second)
 
+    def paired(self, first: Measure, second: Measure) -> Fact:
+        """The difference, with the 95% t interval of the replicates' own differences."""
+        low, high = sorted((first, second), key=lambda measure: measure.value)
+        gaps = f"{high.parts['value'].binding} - {low.parts['value'].binding}"
+        start, end = (self._number(f"{name}({gaps})") for name in ("ci_low", "ci_high"))
+        pieces = [*self.difference(first, second).pieces, " (95% CI ", start, " to ", end, ")"]
+        return self._fact("difference", "difference in ", pieces, first, second)
+
     def relative(self, first: Measure, base: Measure) -> Fact:
         change = f"100 * abs({first.binding} - {base.binding}) / {base.binding}"
         return self._fact(

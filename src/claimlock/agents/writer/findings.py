@@ -24,6 +24,7 @@ class Finding:
     sentences: tuple[Sentence, ...]
     lead: Sentence
     missing: tuple[str, ...]
+    planned: str = ""  # the name of the planned claim that it tests
 
 
 def state_finding(contrast: Contrast, wants: frozenset[str], facts: Facts) -> Finding:

@@ -1,6 +1,7 @@
 """Self-review after each edit, and one refinement of the whole paper."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 from string import ascii_lowercase
@@ -56,10 +57,10 @@ def _tidied(text: str, spelled: dict[str, str]) -> str:
 
 
 def refine_draft(
-    draft: Draft, plain: Draft, materials: Materials, runner: Runner
+    draft: Draft, plain: Draft, materials: Materials, runner: Runner, issues: Sequence[str] = ()
 ) -> tuple[Draft, list[Decision]]:
     """Each edit passes the revision lock, and is judged by the plain draft too, so that changes
-    cannot add up to a new claim.
+    cannot add up to a new claim. `issues` are a review's; the model sees no number of theirs.
     """
     ids = map("".join, product(ascii_lowercase, repeat=2))
     places: dict[str, tuple[str, Paragraph, int, Ground]] = {}
@@ -79,9 +80,10 @@ def refine_draft(
         return draft, []
     edit = object_of(id={"type": "string", "enum": list(places)}, sentence=SENTENCE)
     schema = object_of(edits=list_of(edit, 0, MAX_EDITS))
-    outcome = runner.ask(
-        Task("refine", instructions("refine"), {"paper": shown}, schema, attempts=1)
-    )
+    raised = [re.sub(r"\d[\d.,]*", "…", issue) for issue in issues[:MAX_EDITS]]
+    inputs = {"paper": shown} | ({"issues": raised} if raised else {})
+    told = instructions("refine", has_issues=bool(raised))
+    outcome = runner.ask(Task("refine", told, inputs, schema, attempts=1))
     if not isinstance(outcome, Answered):
         return draft, [Decision("Whole paper", "refused", "", "", (outcome.reason,))]
     record = []

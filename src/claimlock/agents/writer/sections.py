@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from claimlock.agents.writer import exhibits, outcomes
+from claimlock.agents.writer.admitted import with_labels
 from claimlock.agents.writer.audit import Audit, Materials, cited_keys
 from claimlock.agents.writer.blueprint import Blueprint, Claim
 from claimlock.agents.writer.brief import Role
 from claimlock.agents.writer.contrasts import Contrast
 from claimlock.agents.writer.coverage import covers, topic_of
 from claimlock.agents.writer.notes import as_paragraphs, as_sentence, is_addressed
+from claimlock.agents.writer.planned import is_planned
 from claimlock.agents.writer.prose import (
     Cite,
     Draft,
@@ -50,15 +53,22 @@ def plain_draft(blueprint: Blueprint, materials: Materials, audit: Audit) -> Dra
         Section(
             "Proposed method" if proposal else "Methods", _methods(blueprint, materials, audit)
         ),
-        *(_planned(blueprint, audit) if proposal else _results(blueprint, materials, audit)),
+        *(_planned(blueprint, materials) if proposal else _results(blueprint, materials, audit)),
         *_closing(blueprint, materials, audit, measures),
         *_back_matter(blueprint, materials, audit),
     ]
     listed = (
         name.strip() for note in brief.of("authors") for name in re.split(r"[;,]| and ", note.text)
     )
-    kept = tuple(section for section in sections if section.blocks or section.heading == "Results")
-    return Draft(blueprint.title, tuple(filter(None, listed)), blueprint.keywords, kept)
+    draft = Draft(blueprint.title, tuple(filter(None, listed)), blueprint.keywords, tuple(sections))
+    draft = with_labels(draft, blueprint, materials)
+    kept = (each for each in draft.sections if each.blocks or each.heading == "Results")
+    return replace(draft, sections=tuple(kept))
+
+
+def _unplanned(blueprint: Blueprint) -> list[Claim]:
+    """What a planned comparison amounts to is said by its label."""
+    return [claim for claim in blueprint.claims if not is_planned(claim.finding)]
 
 
 def _blocks(
@@ -80,12 +90,12 @@ def _abstract(blueprint: Blueprint, materials: Materials, audit: Audit) -> list[
         if all(isinstance(p, str) for p in said)
     ]
     if audit.route == "proposal":
-        return [
-            *opening,
-            sentence("This paper proposes a study that has not been run, and reports no result"),
-        ]
+        state = "This paper proposes a study that has not been run, and reports no result"
+        if materials.admission and any(t.state == "rejected" for t in materials.admission.trials):
+            state = "No result of this study could be admitted, so this paper reports none"
+        return [*opening, sentence(state)]
     leads: dict[str, Sentence] = {}
-    for claim in blueprint.claims:
+    for claim in _unplanned(blueprint):
         leads.setdefault(claim.finding.contrast.series.metric, claim.finding.lead)
     spread = [said for said in blueprint.notation[:1] if "±" in words_of(said)]
     return [*opening, *blueprint.design, *spread, *list(leads.values())[:3]]
@@ -225,8 +235,11 @@ def _gaps(blueprint: Blueprint, audit: Audit) -> list[Sentence]:
     return [(Gap(each),) for each in dict.fromkeys(needed)]
 
 
-def _planned(blueprint: Blueprint, audit: Audit) -> Iterator[Section]:
-    planned = blueprint.missing or ("the main outcome of the study",)
+def _planned(blueprint: Blueprint, materials: Materials) -> Iterator[Section]:
+    claims = materials.admission.plan.claim if materials.admission else []
+    name = materials.facts.study.metric_name
+    compared = [f"{name(c.metric)} of {c.method} against {c.baseline}" for c in claims if c.method]
+    planned = blueprint.missing or compared or ("the main outcome of the study",)
     rows = tuple(
         (capitalised(what.removeprefix("an answer to ").strip("“”")), "") for what in planned
     )
@@ -240,7 +253,7 @@ def _planned(blueprint: Blueprint, audit: Audit) -> Iterator[Section]:
         "No result is available yet; ", Ref(table.label), " lists those that the study will report"
     )
     gaps = Paragraph(tuple((Gap(what),) for what in planned), "fixed", listed=True)
-    yield Section("Planned results", (Paragraph((lead,), "fixed"), table, gaps))
+    yield Section("Planned results", (Paragraph((lead,), "fixed"), table, *[gaps] * (not claims)))
 
 
 def _closing(
@@ -255,12 +268,13 @@ def _closing(
         )
         yield Section("Conclusion", _blocks([[ending]], "fixed"))
         return
-    found = outcomes.outcomes(blueprint.claims)
+    claims = _unplanned(blueprint)
+    found = outcomes.outcomes(claims)
     meaning = _blocks([list(outcomes.interpretation(found, facts))], "interpretation", measures)
     limits = _blocks([[*own, *outcomes.limits(found, blueprint.claims, facts)]], "brief")
     yield Section("Discussion", meaning + limits)
     verdicts = list(outcomes.verdicts(found, facts))
-    verdicts = verdicts or [claim.finding.lead for claim in blueprint.claims[:2]]
+    verdicts = verdicts or [claim.finding.lead for claim in claims[:2]]
     remaining = [sentence("The items marked as open in the results still need evidence")] * bool(
         _gaps(blueprint, audit)
     )

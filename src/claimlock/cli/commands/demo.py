@@ -1,7 +1,7 @@
 """`claimlock demo`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -14,11 +14,24 @@ def command(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="A new or empty folder.")] = Path(
         "claimlock-demo"
     ),
+    example: Annotated[
+        Literal["label-noise", "latin-hypercube", "outlier-removal"],
+        typer.Option(
+            "--example",
+            help="The last two start from a one-line idea, and replay model-written answers."
+            " The hypothesis of outlier-removal is false.",
+        ),
+    ] = "label-noise",
 ) -> None:
     """Run a small example study and write its paper, with no model, key or network."""
-    from claimlock.operations.demo import demo
+    from claimlock.operations.demo import EXAMPLE, demo
+    from claimlock.operations.examples import replay_example
 
-    if not show_written(demo(folder, on_stage=show_stage)):
+    if example == EXAMPLE:
+        written = demo(folder, on_stage=show_stage)
+    else:
+        written = replay_example(example, folder, on_stage=show_stage)
+    if not show_written(written):
         raise typer.Exit(1)
     place = clean(shown(folder))
     say(f"Next: change a number in {place}/paper/paper.md, then run `claimlock check {place}`")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from claimlock.cli.plan_report import show_admission
 from claimlock.cli.terminal import clean, count, paint, say
 from claimlock.core.files import shown
 from claimlock.core.project import find_project, open_project
@@ -13,26 +14,30 @@ if TYPE_CHECKING:
     from claimlock.operations.write import Written
 
 _MODELS = "none, local[:NAME], assistant, or PROVIDER:NAME"
+Model = Annotated[str | None, typer.Option("--model", metavar="M", help=f"{_MODELS}.")]
+Tokens = Annotated[
+    int | None, typer.Option("--max-tokens", min=1, help="Stop after spending this many.")
+]
+Dollars = Annotated[
+    float | None, typer.Option("--max-dollars", min=0, help="Stop after spending this much.")
+]
 
 
 def command(
     folder: Annotated[
         Path, typer.Argument(metavar="[DIR]", help="The project.", exists=True, file_okay=False)
     ] = Path(),
-    model: Annotated[str | None, typer.Option("--model", metavar="M", help=f"{_MODELS}.")] = None,
+    model: Model = None,
     run_ahead: Annotated[
         bool, typer.Option("--run-ahead", help="Go past open gates, and end with a draft.")
     ] = False,
     latex: Annotated[bool, typer.Option("--latex", help="Write LaTeX, not Markdown.")] = False,
-    tokens: Annotated[
-        int | None, typer.Option("--max-tokens", min=1, help="Stop after spending this many.")
-    ] = None,
-    dollars: Annotated[
-        float | None, typer.Option("--max-dollars", min=0, help="Stop after spending this much.")
-    ] = None,
+    tokens: Tokens = None,
+    dollars: Dollars = None,
 ) -> None:
     """Turn brief.md, results/ and sources.bib into a checked manuscript and build/paper.pdf.
 
+    With a model, a brief of one line is first grown into a proposal, a plan and experiments.
     It stops at each gate: at a terminal it asks the owner, and otherwise it exits 3.
     """
     from claimlock.cli.asking import runner_for, waiting_for_assistant
@@ -70,6 +75,8 @@ def show_written(written: "Written") -> bool:
     """Print what the owner must look at. False if the check found a fault other than a TBD."""
     from claimlock.cli.text_report import report_text
 
+    if written.admission:
+        show_admission(written.admission)
     for item in written.audit.conflicts:
         place = f" (brief.md:{item.line})" if item.line else ""
         say(f"{paint('conflict', 'yellow', bold=True)}: {clean(item.what)}{place}")
@@ -78,7 +85,7 @@ def show_written(written: "Written") -> bool:
     for skipped in written.report.not_checked:
         where = f"{shown(skipped.file)}: " if skipped.file else ""
         say(f"not checked: {clean(where + skipped.reason)}")
-    for note in written.built.notes:
+    for note in (*written.built.notes, *written.built.faults):
         say(f"note: {clean(note)}")
     report = written.report
     faults = [f for f in report.findings if f.severity == "error" and "placeholder" not in f.rule]

@@ -1,0 +1,1 @@
+"""The scientist: from an idea to a proposal, a plan, code, runs and their critique."""
