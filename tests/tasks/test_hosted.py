@@ -1,12 +1,17 @@
 """Each provider's real client, against a loopback server that gives replies of its shape."""
 
+import base64
+import io
 import json
 import socket
+from dataclasses import replace
 
 import pytest
+from PIL import Image
 
 from claimlock.core.errors import InputError
 from claimlock.core.project import Project
+from claimlock.operations.figure import describe_figure
 from claimlock.tasks import ModelError, open_runner
 from claimlock.tasks.served import PROVIDERS
 
@@ -174,3 +179,36 @@ def test_the_settings_cannot_move_a_hosted_provider(tmp_path, server, task, monk
 def test_the_settings_cannot_name_another_machine(tmp_path):
     with pytest.raises(InputError, match="on this machine"):
         open_runner(Project(tmp_path, {"models": {"url": "https://example.invalid"}}), "ollama:m")
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_images_are_sent_and_a_refusal_of_them_is_no_answer(model, runner_for, server, task):
+    server.replies = [(200, MODELS[model](GOOD))]
+    assert runner_for(model).ask(replace(task, images=[b"one"])).value["fact"] == "f2"
+    assert "b25l" in json.dumps(server.requests[-1].body)
+    server.replies = [(400, {"error": {"message": "image input is not supported"}})]
+    assert runner_for(model).ask(replace(task, images=[b"two"])).kind == "no_model"
+
+
+def test_ollama_is_not_asked_blind(runner_for, server, task):
+    server.replies = [(200, {"capabilities": ["completion"]})]
+    assert "no images" in runner_for("ollama:m").ask(replace(task, images=[b"one"])).reason
+
+
+@pytest.mark.parametrize("model", ["openai:gpt-image-1", "google:gemini-2.5-flash-image"])
+def test_an_image_model_sketches_and_its_raster_is_kept_for_want_of_eyes(
+    model, runner_for, server, tmp_path
+):
+    Image.new("RGB", (40, 20), "red").save(png := io.BytesIO(), "PNG")
+    data = base64.b64encode(png.getvalue()).decode()
+    content = {"role": "model", "parts": [{"inlineData": {"mimeType": "image/png", "data": data}}]}
+    google = {"candidates": [{"content": content, "finishReason": "STOP"}]}
+    openai = {"created": 1, "data": [{"b64_json": data}]}
+    server.replies = [(200, openai if model.startswith("openai") else google)]
+    runner_for(model)
+    runner = open_runner(Project(tmp_path, {"models": {"image": model}}), "none")
+    for _ in range(2):
+        (kept,) = describe_figure(runner, tmp_path / "m.toml", "Sort the beans.")
+    assert (kept.state, Image.open(kept.path).size) == ("kept", (40, 20))
+    (request,) = server.requests
+    assert "Sort the beans." in json.dumps(request.body)

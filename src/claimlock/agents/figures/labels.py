@@ -23,7 +23,12 @@ _SHAPES = (
     ("", r"(?i)-[a-z]|D\b|(?:st|nd|rd|th)\b"),
     (r"^\(?$", r"[.)] \w"),
 )
-_CONDITIONS = ((r"\bper $", ""), ("@$", ""), (r"\bat $", r"\S* [^\W\d]"))
+_CONDITIONS = (
+    (r"\bper $", ""),
+    ("@$", ""),
+    (r"\bat $", r"\S* (?!(?:on|in|for|with|after|over|and|vs)\b)[^\W\d]"),
+    ("", r"(?i)-(?:shot|way|class|day|year|fold (?:acc|cv|cross))"),
+)
 
 
 def measured_values(
@@ -31,26 +36,29 @@ def measured_values(
 ) -> Iterator[tuple[str, str]]:
     """Each label that holds a number which reads as a result, with that number.
 
-    `settings` are phrases whose numbers the author chose. They excuse nothing that is worded as a
-    result.
+    `settings` are phrases whose numbers the author chose. In a label that is worded as a result,
+    the phrase must have words of its own to say what else the number is.
     """
     here = Path.cwd()
     for label in dict.fromkeys(filter(one_line, labels)):
         paper = read_paper(here / "label.md", root=here, text=escape_markdown(label))
         is_result = _RESULT.search(label)
+        phrases = [
+            phrase
+            for phrase in settings
+            if phrase in label
+            and not _RESULT.search(phrase)
+            and (not is_result or any(map(str.isalpha, phrase)))
+        ]
         for verdict in trace_paper(paper, Evidence(here), {}).verdicts:
-            numeral = verdict.numeral
-            declared = any(
-                phrase in label
-                and re.search(rf"(?<![\d.]){re.escape(numeral.written)}(?!\.?\d)", phrase)
-                for phrase in settings
-            )
+            numeral, whole = verdict.numeral, verdict.numeral.step == 1
+            alone = rf"(?<![\d.]){re.escape(numeral.written)}(?!\.?\d)"
             if verdict.status == "exempt":
-                allowed = not is_result or numeral.step == 1 or declared
+                allowed = whole or not is_result
             else:
-                is_size = numeral.step == 1 and _fits(numeral, _SHAPES)
-                allowed = not is_result and (declared or is_size)
-            if not (allowed or _fits(numeral, _CONDITIONS)):
+                allowed = whole and not is_result and _fits(numeral, _SHAPES)
+            declared = any(re.search(alone, phrase) for phrase in phrases)
+            if not (allowed or declared or _fits(numeral, _CONDITIONS)):
                 yield label, numeral.written
                 break
 

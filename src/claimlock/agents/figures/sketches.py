@@ -19,7 +19,6 @@ from claimlock.typeset.figures.specs import Drawing, problems
 
 ROUNDS = 3
 _LEAST_LIKENESS = 0.7
-_PIXELS = 1000
 _DIFFERENCES = {
     "type": "object",
     "properties": {"differences": {"type": "array", "items": {"type": "string"}, "maxItems": 12}},
@@ -116,8 +115,8 @@ def _as_png(data: bytes, path: Path | None) -> bytes:
     """Upright, on white, and without what a camera records of place and time."""
     try:
         opened = Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF"])
-        opened.thumbnail((_PIXELS, _PIXELS))
-        picture = ImageOps.exif_transpose(opened).convert("RGBA")
+        # A pixel is a unit of the canvas, which spares the model a conversion.
+        picture = ImageOps.contain(ImageOps.exif_transpose(opened).convert("RGBA"), (1000, 3000))
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         help = "save it as a PNG or JPEG file of ordinary size"
         raise InputError("cannot read the image", file=path, help=help) from error

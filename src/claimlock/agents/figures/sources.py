@@ -46,7 +46,7 @@ def load_figure(path: Path, root: Path) -> Specified:
             label,
             f"{number} in the label {label!r} reads as a measured value",
             "show results in a plot, bound to their file; if you chose this number, list its"
-            f' phrase, as in settings = ["{number}"]',
+            ' phrase, as in settings = ["20% noise"]',
         )
     if not isinstance(spec, PlotSpec):
         return Specified(spec, (name,))

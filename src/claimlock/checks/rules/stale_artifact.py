@@ -23,7 +23,8 @@ def stale_artifact(paper: Paper, trace: Trace) -> Iterator[Finding]:
         kind, name = stale.artifact.kind, stale.artifact.name
         data = [word for file in stale.artifact.data for word in ("--data", file)]
         confirm = f"`{shlex.join(['claimlock', 'bind', f'--{kind}', name, *data])}`"
-        help = f"{'if it shows the new data,' if stale.remade else 'make it again, then'} run {confirm}"
+        first = "if it shows the new data," if stale.remade else "make it again, then"
+        help = f"{first} run {confirm}"
         if spec := spec_of(stale.artifact):
             help = f"run `{shlex.join(['claimlock', 'figure', spec])}` to draw it again"
         yield Finding(

@@ -37,7 +37,7 @@ class Editability:
 
 def measure(path: Path) -> Editability:
     """Whatever lies on a raster counts as raster, so labels on top of one earn nothing."""
-    from pypdfium2 import PdfiumError
+    from pypdfium2 import PdfiumError  # type: ignore[import-untyped, unused-ignore]
 
     data, suffix = read_bytes(path, limits.DOCUMENT_BYTES), path.suffix.lower()
     if suffix in RASTERS:

@@ -120,7 +120,7 @@ def draw_heat(figure: Figure, axes: Axes, plot: Plot, rows: Sequence[str]) -> No
     places = max(0, 2 - math.floor(math.log10(np.abs(known).max() or 1))) * bool((known % 1).any())
     shown = round_as_people_do(grid.ravel(), places).reshape(grid.shape)
     texts = {
-        cell: "–" if math.isnan(value) else _cell_text(shown[cell], value, places)
+        cell: "–" if math.isnan(value) else _cell_text(float(shown[cell]), value, places)
         for cell, value in np.ndenumerate(grid)
     }
     room = (plot.width - 1.3) * 72 - max(text_size(row, POINTS)[0] for row in rows)

@@ -172,8 +172,8 @@ def problems(error: ValidationError) -> Iterator[tuple[str, str]]:
         key = next((k for k in each["loc"][::-1] if k in _KEYS or k in ("from", "to")), "")
         said = each["msg"].removeprefix("Value error, ")
         if each["type"] == "extra_forbidden":
-            key = each["loc"][-1]
-            near = get_close_matches(str(key), sorted(_KEYS - {key}), 1)
+            key = str(each["loc"][-1])
+            near = get_close_matches(key, sorted(_KEYS - {key}), 1)
             said = "is no key of this part of a spec" + (f"; is it `{near[0]}`?" if near else "")
         elif each["type"] == "string_type" and key in (*Point.model_fields, "data"):
             said = "must be a name or a binding, in quotes: a spec holds no values"
