@@ -97,7 +97,7 @@ def _propose(
             if not (chosen := choosing.choose(topic, candidates, runner)):
                 yield f"found no source on {topic.name}"
                 continue
-            keys = _append(path, chosen, topic if topic in listed else None, taken)
+            keys = append_sources(path, chosen, topic if topic in listed else None, taken)
             known += chosen
             earlier += [
                 {"topic": topic.name, "key": key, "title": record.title, "from": record.source}
@@ -137,9 +137,10 @@ def _proposals(project: Project) -> list[dict[str, str]]:
         raise InputError("the list of proposals is damaged", file=path, help=help) from error
 
 
-def _append(
-    path: Path, records: Sequence[Record], topic: Topic | None, taken: set[str]
+def append_sources(
+    path: Path, records: Sequence[Record], topic: Topic | None, taken: set[str], by: str = "write"
 ) -> list[str]:
+    """Add an entry for each record to a bibliography, under a key that is not `taken`."""
     source = read_source(path) if path.exists() else Source(path, "")
     keys, blocks = [], []
     for record in records:
@@ -153,7 +154,7 @@ def _append(
             name: as_latex(re.sub(r"[{}@\s]+", " ", text)) for name, text in more.items() if text
         }
         text = entries.entry_text(keys[-1], entries.entry_kind(record), fields)
-        blocks.append(f"% Proposed by claimlock write\n{fixes.in_style_of(source, text)}")
+        blocks.append(f"% Proposed by claimlock {by}\n{fixes.in_style_of(source, text)}")
     newline = next(iter(re.findall(r"\r\n?|\n", source.text)), "\n")
     gap = "" if not source.text else "\n" if source.text.endswith(("\n", "\r")) else "\n\n"
     fixes.write_back(source, source.text + (gap + "\n".join(blocks)).replace("\n", newline))
