@@ -1,19 +1,18 @@
 """Reads all that the review desk shows, and knows when that has changed on disk."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from claimlock.core.errors import InputError
 from claimlock.core.project import STATE, Project
-from claimlock.experiments.record import read_runs
 from claimlock.operations.check import Report, check
 from claimlock.operations.inputs import NoManuscript, find_inputs
-from claimlock.operations.status import Status, has_files, project_at, status
+from claimlock.operations.status import Status, project_at, status
 from claimlock.operations.watch import file_states, files_of
 
-_NEVER_SHOWN = ("cache", "tasks", "build")
+_RECORDS = ("*", "ledger/*.json", "reviews/*.json", "revisions/*/revision.json")
+_WATCHED = ("[!.]*", *(f"{STATE}/{each}" for each in _RECORDS))
 
 
 @dataclass(frozen=True)
@@ -26,11 +25,14 @@ class Reading:
 
 
 def read(manuscripts: Sequence[Path], evidence: Sequence[Path]) -> Reading:
-    if len(manuscripts) <= 1 and not evidence:
+    try:
+        return of_report(check(manuscripts, evidence, baseline=False))
+    except InputError:
+        # `write` stops at the first gates before it has drafted anything.
         project = project_at(manuscripts[0] if manuscripts else Path.cwd())
-        if (project.root / "brief.md").exists() and not has_files(project):
-            return Reading(project, None, status(project))
-    return of_report(check(manuscripts, evidence, baseline=False))
+        if (project.root / "brief.md").exists() and not (planned := status(project)).now.papers:
+            return Reading(project, None, planned)
+        raise
 
 
 def of_report(report: Report) -> Reading:
@@ -54,10 +56,7 @@ def _resolved(paths: Sequence[Path]) -> list[Path]:
 def on_disk(reading: Reading) -> dict[Path, tuple[int, int]]:
     """The time and size of each file that a new reading would depend on."""
     root = reading.project.root
-    paths = [path for path in root.glob("[!.]*") if path.is_file()]
-    paths += [path for path in (root / STATE).glob("*") if path.name not in _NEVER_SHOWN]
+    paths = [path for each in _WATCHED for path in root.glob(each) if path.is_file()]
     paths += [root / name for name in ("paper", "results", "sources")]
-    with suppress(InputError):  # the reading reports a damaged record
-        paths += {root / name for run in read_runs(root) for name in (*run.code, *run.inputs)}
     named = set(files_of(reading.report)) - {root} if reading.report else set()
     return file_states({*paths, *named})

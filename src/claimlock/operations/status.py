@@ -23,7 +23,7 @@ def project_at(folder: Path) -> Project:
 def status(project: Project, report: Report | None = None) -> Status:
     """`report` saves a second check. What its baseline set aside blocks all the same."""
     standing = judge(ledger.read(project.root))
-    if report is None and has_files(project):
+    if report is None and _has_files(project):
         try:
             report = check(project=project, baseline=False)
         except NoManuscript:
@@ -52,7 +52,7 @@ def refresh(earlier: Status) -> Status:
     return assess(replace(now, standing=judge(ledger.read(now.project.root))))
 
 
-def has_files(project: Project) -> bool:
+def _has_files(project: Project) -> bool:
     """Before `write` has run, the manuscript's place may be absent or empty."""
     if not (project.root / "brief.md").exists():
         return True

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from claimlock.core.errors import ClaimlockError
 from claimlock.core.project import LOCK, SETTINGS
+from claimlock.experiments.record import FOLDER as RUNS
 from claimlock.operations.baseline import baseline_path
 from claimlock.operations.check import Report, check
 from claimlock.operations.inputs import find_inputs
@@ -44,6 +45,10 @@ def watch(
 def files_of(report: Report) -> Iterator[Path]:
     yield from (*report.inputs.manuscripts, *report.inputs.evidence)
     yield from (each.file for each in report.not_checked if each.file)
+    root = report.inputs.project.root
+    yield root / RUNS
+    for run in (each.run for each in report.runs.values()):
+        yield from (root / name for name in (*run.code, *run.inputs))
     for paper in report.papers:
         yield from (source.path for source in paper.sources)
         yield from paper.bibliographies

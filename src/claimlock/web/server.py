@@ -118,7 +118,7 @@ class _Handler(BaseHTTPRequestHandler):
             codes = {Refusal: HTTPStatus.FORBIDDEN, Outdated: HTTPStatus.CONFLICT}
             status = codes.get(type(error), HTTPStatus.BAD_REQUEST)
             data = json.dumps({"error": _error_json(error)}).encode()
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001 (the front end's outer edge)
             if os.environ.get("CLAIMLOCK_DEBUG"):
                 traceback.print_exc()
             fault = InputError(

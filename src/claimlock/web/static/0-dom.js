@@ -35,12 +35,12 @@ function groupBy(items, key) {
 
 // Each state has a sign as well as a tone, so that colour is never the only cue.
 const TONES = {
-  good: ["✓", "traced verified approved passed accepted admitted closed"],
+  good: ["✓", "traced verified approved passed accepted admitted resolved"],
   bad: ["✕", "mismatch blocked failed error miscited not_found retracted unknown rejected conflicting"],
   weak: ["!", "unsupported warning escalated"],
-  doubt: ["?", "ambiguous not_checked unverified"],
+  doubt: ["?", "ambiguous not_checked unverified disputed"],
   moved: ["↻", "stale revised"],
-  open: ["○", "ready pending open"],
+  open: ["○", "ready pending open unresolved"],
   plain: ["–", ""],
 };
 const toneOf = (state) =>
@@ -72,6 +72,7 @@ function paged(items, draw, size = PAGE) {
 // Help texts put commands in backticks, and quotes put their number in ⟦ ⟧.
 const coded = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", part) : part));
 const quoted = (text) => text.split(/[⟦⟧]/).map((part, at) => (at % 2 ? h("mark", part) : part));
+const breakable = (name) => name.split(/(?<=[/_.#])(?=\D)/).map((part) => [part, h("wbr")]);
 const edits = (parts) =>
   h("p.edits", parts.map(([kind, text]) => h(["ins", "del"].includes(kind) ? kind : "span", text)));
 

@@ -2,7 +2,8 @@
 
 const STORED = JSON.parse($("data").textContent);
 const POLL_MS = 700;
-const PANES = {}; // each has a title, draw(), and perhaps tally(), watched() and needsGates
+// In the order of their tabs. Each has a title and draw(), and may have tally() and watched().
+const PANES = { todo: null, evidence: null, gate: null, claims: null, review: null, ledger: null };
 const state = {
   view: null,
   paper: null,
@@ -86,7 +87,7 @@ async function act(body, next) {
 async function follow() {
   const actions = state.actions;
   try {
-    const reply = state.busy ? null : await request("/view", versions());
+    const reply = state.busy || (document.hidden && state.view) ? null : await request("/view", versions());
     if (reply && actions === state.actions) receive(reply, false);
   } catch (error) {
     fill($("behind"), coded(explain(error)));

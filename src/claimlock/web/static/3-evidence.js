@@ -13,8 +13,8 @@ function drawSheet(sheet) {
     h(used ? "tr.used" : "tr", cells.map((cell, x) => h("td", used && x === sheet.column ? h("mark", cell) : cell)));
   return h(
     "div.sheet",
-    h("div.file", h("code", sheet.file), h("span.quiet", sheet.note)),
-    h("div.scroll", h("table", h("tr", sheet.head.map((name) => h("th", name))), sheet.rows.map(row))),
+    h("div.file", h("code", breakable(sheet.file)), h("span.quiet", sheet.note)),
+    h("div.scroll", h("table", h("tr", sheet.head.map((name) => h("th", breakable(name)))), sheet.rows.map(row))),
     sheet.more > 0 && h("div.file.quiet", `and ${sheet.more.toLocaleString("en")} more that it reads`),
   );
 }
@@ -42,14 +42,15 @@ function drawCandidate(candidate) {
   known.sort((a, b) => Boolean(b.why) - Boolean(a.why));
   const unknown = candidate.files.filter((file, at) => !origins[at]);
   return [
+    steps.length > 0 && !(steps.length === 1 && /^(col|at)\(/.test(candidate.binding)) && [h("h4", "Derivation"), h("ol.steps", steps)],
+    h("h4", candidate.sheets.length ? "In the results" : "Rests on"),
     candidate.sheets.length ? candidate.sheets.map(drawSheet) : h("p", candidate.description),
     candidate.more_sheets > 0 && h("p.quiet", `It reads ${candidate.more_sheets} more like these.`),
-    steps.length > 0 && [h("h4", "Derivation"), h("ol.steps", steps)],
     candidate.sheets.length > 0 && [
       h("details", h("summary", "Binding"), h("pre", candidate.binding)),
       h("h4", known.length > 1 ? "Runs" : "Run"),
       known.length > 0 && paged(known, drawRun, 1),
-      unknown.length > 0 && h("p.quiet", `Not checked: no recorded run made ${unknown.length > 1 ? count(unknown.length, "file") : unknown[0]}.`),
+      unknown.length > 0 && h("p.quiet", `Not checked: no recorded run made ${unknown.length > 1 ? `${unknown.length} of these files` : known.length ? unknown[0] : "this file"}.`),
     ],
   ];
 }
@@ -95,13 +96,13 @@ function drawNumber(id, detail) {
   return [
     h("div.line.lead", h("h2.value", number.text, number.expected && h("span.expected", ` → ${number.expected}`)), badge(number.status)),
     h("p", findings.length ? findings.map(([message]) => `${capital(message)}. `) : MEANINGS[number.status]),
-    h("p.quiet", [detail.place, number.reason, lock && `in claims.lock: ${lock.state}`].filter(Boolean).join(" · ")),
+    h("p.quiet", breakable([detail.place, number.reason, lock && "recorded in claims.lock"].filter(Boolean).join(" · "))),
     detail.remark && h("p.problem", capital(detail.remark)),
     mayAct() && h("div.buttons",
       number.fixable && button(`Write ${number.expected} in the paper`, () => act({ do: "fix", numbers: [id] }), { key: "f", look: "primary" }),
       !["traced", "exempt"].includes(number.status) && button("Exempt…", () => exemptNumbers([id], number.text), { key: "e" }),
       lock && number.status !== "traced" && button("Forget its entry", () => act({ do: "unbind", numbers: [id] }))),
-    settled && candidates[0] && [h("h4", "Evidence"), drawCandidate(candidates[0])],
+    settled && candidates[0] && drawCandidate(candidates[0]),
     others.length > 0 && [h("h4", settled ? "Other candidates" : "Candidates"), others.map((each, at) => offerCandidate(id, each, at))],
     mayAct() && ownBinding(id),
   ];

@@ -27,9 +27,10 @@ const decision = (made) => [
 // A button for one decision. All but a plain approval ask for their reason.
 function decide(label, body, what, options = {}) {
   const send = (reason) => act({ ...body, reason }, options.next);
+  const verb = options.verb ?? label;
   const plain = body.action === "approve";
   const disabled = options.disabled || state.moved || !body.names.length;
-  const action = () => (plain ? send("") : askReason(`${label}: ${what}`, label, send));
+  const action = () => (plain ? send("") : askReason(`${verb}: ${what}`, verb, send));
   return mayDecide() && button(plain ? label : `${label}…`, action, { ...options, disabled });
 }
 
@@ -105,7 +106,7 @@ function drawDecision(gate) {
   return mayDecide() && h(
     "div.buttons.footer",
     open && decide("Approve", body("approve"), "", { ...options, key: "A", look: "primary" }),
-    open && decide("Approve with edits", body("approve_with_edits"), "say what you changed, once it is saved", options),
+    open && decide("With edits", body("approve_with_edits"), "save them first, and say what you changed", { ...options, look: "link", verb: "Approve with edits" }),
     Object.entries(OBJECTIONS).map(([action, label]) => decide(label, body(action), gateTitle(gate), { look: "link" })),
   );
 }

@@ -31,18 +31,37 @@ function drawReview(review) {
   );
 }
 
+function drawRevision({ plot, scores, stopped, accepted, resolved, concerns }) {
+  const concern = ({ text, labels, status, turns }) => [
+    h("p", text),
+    h("div.line", h("span.quiet", labels.join(" · ")), badge(status)),
+    turns.map(([round, outcome, reason]) => h("p.quiet", `Round ${round}, ${outcome}`, reason && `: ${reason}`)),
+  ];
+  const tallies = Object.entries(resolved).map(([kind, [done, all]]) => `${done} of ${all} of ${kind}`);
+  return [
+    h("h4", "The last revision"),
+    plot && h("img", { src: plot, alt: `The reviewer’s score for each version: ${scores.map((each) => each ?? "none").join(", ")}` }),
+    h("p", stopped ? `It stopped: ${stopped}.` : "It has not finished."),
+    h("p.quiet", accepted === null ? coded("Its changes are in a copy. `claimlock revise --accept` shows them, and asks.") : `Version ${accepted} was taken.`),
+    h("h4", "Weaknesses"),
+    h("p.quiet", `Resolved: ${tallies.join(", and ")}.`),
+    paged(concerns, concern),
+  ];
+}
+
 PANES.review = {
   title: "Review",
   needsGates: true,
   tally: () => state.view.points.filter((point) => point.answer === "open").length,
   watched: () => state.view.points.map((point) => point.id),
   draw() {
-    const { reviews, points } = state.view;
+    const { reviews, points, revision } = state.view;
     return [
-      h("h2", reviews.length || points.length ? "Reviews are advice. You decide." : "No review yet"),
-      !reviews.length && h("p.quiet", coded("`claimlock review` asks a model for one.")),
+      h("h2", reviews.length || points.length || revision ? "Reviews are advice. You decide." : "No review yet"),
+      !reviews.length && !revision && h("p.quiet", coded("`claimlock review` asks a model for one.")),
       reviews.map(drawReview),
       points.length > 0 && [h("h4", "Points"), paged(points, drawPoint)],
+      revision && drawRevision(revision),
     ];
   },
 };

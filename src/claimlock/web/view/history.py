@@ -1,9 +1,12 @@
-"""The reviews with the owner's answers, and the ledger."""
+"""The reviews with the owner's answers, the last revision, and the ledger."""
 
+import base64
 from dataclasses import asdict
 
 from claimlock.agents.reviewer.model import Weakness
 from claimlock.agents.reviewer.store import stored_reviews
+from claimlock.agents.reviser.store import revisions
+from claimlock.core.project import Project
 from claimlock.core.spans import Span
 from claimlock.gates import reviews
 from claimlock.gates.authority import Standing
@@ -17,7 +20,7 @@ def review_json(now: Situation, locate: Locate) -> Json:
     stored = stored_reviews(now.project)
     weaknesses = {f"point:{w.id}": w for each in stored for w in each.weaknesses}
     current = {each.id for each in reviews.in_force(now)}
-    paper = reviews.paper_hash(now.papers) if stored else ""
+    present = [reviews.paper_hash(each) for each in (now.papers, now.papers[:1]) if stored]
     points = []
     for point in reviews.points(now):
         answer, reason = reviews.answer_to(point, now.standing)
@@ -33,7 +36,7 @@ def review_json(now: Situation, locate: Locate) -> Json:
                 "strengths": each.strengths,
                 "questions": each.questions,
                 "scores": each.scores and asdict(each.scores),
-                "outdated": each.paper != paper,
+                "outdated": each.paper not in present,
             }
             for each in stored
             if each.id in current
@@ -48,6 +51,30 @@ def _weakness(weakness: Weakness | None, now: Situation, locate: Locate) -> Json
             at = locate(Span(source, start, start + len(weakness.quote)))
             return {"unit": at.get("unit"), "suggestion": weakness.suggestion}
     return {}
+
+
+def revision_json(project: Project) -> Json | None:
+    if not (found := revisions(project)):
+        return None
+    from claimlock.operations.revise_output import score_plot
+
+    last, plot = found[-1], score_plot(found[-1])
+    return {
+        "plot": plot and f"data:image/svg+xml;base64,{base64.b64encode(plot).decode()}",
+        "scores": [each.score for each in last.versions],
+        "stopped": last.stopped,
+        "accepted": last.accepted,
+        "resolved": {"execution": last.resolution("execution"), "idea": last.resolution("idea")},
+        "concerns": [
+            {
+                "text": each.text,
+                "labels": [each.id, each.severity, each.kind, each.by],
+                "status": each.status,
+                "turns": [[turn.round, turn.status, turn.reason] for turn in each.turns],
+            }
+            for each in last.concerns
+        ],
+    }
 
 
 def ledger_json(standing: Standing) -> Json:

@@ -144,6 +144,7 @@ class Inline:
         worded = not said and not re.match(r"\\(?:eq|page|sub)?ref\b|\\@ref", typed)
         names = (self.names.get(key, ("", f"[{key}]")) for key in keys)
         shown = ", ".join(f"{kind} {name}".strip() if worded else name for kind, name in names)
+        shown = shown.strip("()") if text.plain[:at].endswith("(") and not worded else shown
         return ["reference", {"label": keys[0]}, shown]
 
 

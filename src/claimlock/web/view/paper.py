@@ -12,7 +12,7 @@ from claimlock.core.spans import Span
 from claimlock.gates.sections import FRONT, Section, Sections, Unit, span_of
 from claimlock.manuscript.model import Cell, Figure, PaperTable, Passage
 from claimlock.operations.report import Report
-from claimlock.web.view import Json, Node
+from claimlock.web.view import Json, Node, maths
 from claimlock.web.view.inline import Inline
 from claimlock.web.view.pictures import picture
 
@@ -47,6 +47,8 @@ class Layout:
             self._placed[span_of(unit).source.path].append((span_of(unit).start, at))
         for placed in self._placed.values():
             placed.sort()
+        displays = [each for each in units if isinstance(each, Passage) and each.kind == "equation"]
+        self._equations = {each: f"({at})" for at, each in enumerate(displays, 1)}
         self.targets: dict[str, int | None] = {}  # the unit at each label
         self.inline = Inline(report.numbers, self._names(units))
         texts = [each.text for each in units if isinstance(each, Passage)]
@@ -61,12 +63,13 @@ class Layout:
         return placed[last][1] if last >= 0 else None
 
     def _names(self, units: Sequence[Unit]) -> dict[str, tuple[str, str]]:
-        """Floats are numbered in order. Other labels go by their heading, which cannot be wrong."""
+        """Floats and equations are numbered in order. Other labels go by their heading."""
         names, counts = {}, Counter[str]()
         for label in (each for paper in self.report.papers for each in paper.labels):
             at = self.targets[label.name] = self.unit_at(label.span)
-            if label.name.startswith("eq"):
-                names[label.name] = ("Equation", f"({re.sub(r'^eq[a-z]*[:_-]', '', label.name)})")
+            if equation := self._equation_at(label.span):
+                names[label.name] = ("Equation", self._equations[equation])
+                self.targets[label.name] = self.ids[equation]
             elif at is not None and (section := units[at].section):
                 names[label.name] = ("Section", f"“{section[-1]}”")
         for block in (each for blocks in self.blocks.values() for each in blocks):
@@ -84,6 +87,15 @@ class Layout:
                 self.targets |= dict.fromkeys(labels, self.ids[block.units[0]])
         return names
 
+    def _equation_at(self, span: Span) -> Passage | None:
+        """A label stands inside its display, or in Markdown just after it."""
+        for start, end, display in maths.regions(span.source):
+            if display and start <= span.start <= end + len("$$ {#"):
+                own = ((each, each.text.span()) for each in self._equations)
+                near = (e for e, at in own if at.source is span.source and start <= at.start < end)
+                return next(near, None)
+        return None
+
     def _section(self, section: Section) -> Json:
         nodes = [
             node
@@ -91,7 +103,9 @@ class Layout:
             for node in ([self._float(block)] if block.is_float else self._paragraph(block))
         ]
         first = section.units[0] if section.units else None
-        if section.id != FRONT and getattr(first, "kind", "") != "heading":
+        if section.id == FRONT:
+            nodes.sort(key=lambda node: node[0] != "h1")
+        elif getattr(first, "kind", "") != "heading":
             nodes.insert(0, ["h2", {}, section.heading])
         return {"id": section.id, "heading": section.heading, "nodes": nodes}
 
@@ -112,6 +126,8 @@ class Layout:
             first, sentences = run[0], self._sentences(run)
             if first.kind == "heading":
                 yield [f"h{min(len(first.section) + 1, 5)}", {}, *sentences]
+            elif first.kind == "equation":
+                yield ["p", {"class": "equation"}, *sentences, ["span", {}, self._equations[first]]]
             else:
                 is_item = first.kind == "prose" and _starts_item(first)
                 yield ["p", {"class": "item" if is_item else first.kind}, *sentences]

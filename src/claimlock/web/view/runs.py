@@ -1,13 +1,13 @@
 """The recorded runs that made the result files, with their code."""
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from claimlock.core.errors import InputError
 from claimlock.core.files import read_source
-from claimlock.experiments import History, Standing
+from claimlock.experiments import Standing
 from claimlock.experiments.hashes import file_hash
 from claimlock.web.view import Json
 
@@ -15,10 +15,8 @@ _CODE_FILES = 20
 _CODE_BYTES = 100_000
 
 
-def runs_json(root: Path, files: Iterable[str]) -> Json:
+def runs_json(root: Path, found: Mapping[str, Standing]) -> Json:
     """`origins` is by result file, since a run may be stale for one of its outputs alone."""
-    history = History(root)
-    found = {name: each for name in files if (each := history.origin(root / name))}
     runs = {each.run.id: _run(each) for each in found.values()}
     code = {pair for each in runs.values() for pair in each["code"]}
     return {

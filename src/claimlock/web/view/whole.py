@@ -47,11 +47,12 @@ class View:
         }
         self.paper["version"] = seal(self.paper)
         self.json = self._checked() | {"title": now.outline.title, "paper": self.paper["version"]}
-        self.json |= runs.runs_json(reading.project.root, report.evidence.hashes if report else ())
+        self.json |= runs.runs_json(reading.project.root, report.runs if report else {})
         if status:
             self.json |= gates.gates_json(status, self._locate) | history.review_json(
                 now, self._locate
             )
+            self.json["revision"] = history.revision_json(reading.project)
             self.json["ledger"] = history.ledger_json(now.standing)
             self.json["released"] = "" if status.first_open else released_as(status)
         self.version = self.json["version"] = seal(self.json, report and report.evidence.hashes)
@@ -66,7 +67,7 @@ class View:
             "findings": [[each.message, each.help] for each in self._found_at.get(span, ())],
             "remark": self._remarks.get(span),
             "candidates": evidence.candidates_of(report, verdict, context=context),
-            "lock": hold and {"state": hold.state, "origin": hold.entry.origin},
+            "lock": hold and hold.state,
         }
         return {name: value for name, value in detail.items() if value}
 
