@@ -119,7 +119,7 @@ def _overlap(matched: Sequence[tuple[Trial, Pairs]]) -> dict[str, Any]:
 
 
 def _fabrication(reviews: Sequence[Review]) -> dict[str, Any]:
-    causes = Counter(d.cause for each in reviews for d in each.dropped if d.cause != "refuted")
+    causes = Counter[str](d.cause for each in reviews for d in each.dropped if d.cause != "refuted")
     statements = sum(each.statements for each in reviews)
     return {"statements": statements, "rate": _share(causes.total(), statements), **causes}
 

@@ -52,7 +52,7 @@ def read_reviewed(data: Path) -> list[Reviewed]:
                     f"this is no paper with reviews: {type(error).__name__}: {error}",
                     file=path,
                     line=number,
-                    help="each line needs paper_id, versions.v1.nodes and reviews",
+                    help="each line is one JSON object, with paper_id, versions.v1.nodes and reviews",
                 ) from error
     if not (papers := [each for each in papers if each.reviews]):
         raise InputError("found no paper with a review", file=data, help="name a JSONL file")
@@ -67,11 +67,11 @@ def _paper(row: dict[str, Any]) -> Reviewed:
 
 
 def _review(row: dict[str, Any]) -> HumanReview:
-    said = [(each.get("label"), each["text"].strip()) for each in row["sentences"]]
+    said = [(each.get("label"), " ".join(each["text"].split())) for each in row["sentences"]]
     score = _SCORES[row["recommendation"]]
     return HumanReview(
         " ".join(text for label, text in said if label != "Structure"),
-        tuple(text for label, text in said if label in _ISSUES),
+        tuple(text for label, text in said if text and label in _ISSUES),
         score,
         score > _SCORES["reject"],
     )

@@ -36,7 +36,7 @@ def _around(span: Span, sentences: Sequence[Span]) -> Span:
     start = source.line_starts[span.line - 1]
     end = start + len(source.line_text(span.line))
     for each in sentences:
-        if each.source is source and each.start <= span.start < each.end:
+        if each.source is source and each.start <= span.start <= each.end:
             start, end = max(start, each.start), min(end, max(each.end, span.end))
             break
     text = source.text[start:end]

@@ -8,7 +8,7 @@ from claimlock.agents.reviewer import schemas
 from claimlock.agents.reviewer.asking import Inquiry, Step
 from claimlock.agents.reviewer.model import CHECKER, Review
 from claimlock.agents.writer.prompting import list_of, object_of
-from claimlock.literature.search.passages import terms
+from claimlock.literature.index.store import terms
 
 QUALITIES = ("accuracy", "constructive_value", "depth", "significance")
 _SHARED_TERMS, _SHARED_SHARE = 3, 0.3

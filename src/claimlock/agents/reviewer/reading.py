@@ -73,8 +73,9 @@ class Reading:
         for index in touched:
             text, offset = self.blocks[index].text, self._starts[index]
             pieces += text.slice(max(start - offset, 0), min(end - offset, len(text.plain))).pieces
-        span = _typed(pieces)
-        return span and Located(span, " ".join(self.blocks[at].text.plain for at in touched))
+        if (span := _typed(pieces)) is None:
+            return None
+        return Located(span, " ".join(self.blocks[at].text.plain for at in touched))
 
 
 def shown(part: Part) -> str:

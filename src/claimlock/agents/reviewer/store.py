@@ -1,6 +1,7 @@
 """Keeps a project's reviews: each whole in a file of its own, and its points in the ledger."""
 
 import json
+import re
 from pathlib import Path
 
 from claimlock import ledger
@@ -43,7 +44,7 @@ def keep_review(project: Project, review: Review) -> None:
             "mode": review.mode,
             "manuscript": main,
             "paper": review.paper,
-            "points": {each.id: _point(each, review.model) for each in raised},
+            "points": {each.id: _point(each, review) for each in raised},
         },
     )
     ledger.append(project.root, step)
@@ -56,11 +57,13 @@ def stored_reviews(project: Project) -> list[Review]:
     return [_read(path, project) for path in paths if path.stem.isalnum() and path.is_file()]
 
 
-def _point(weakness: Weakness, model: str) -> str:
+def _point(weakness: Weakness, review: Review) -> str:
+    named = {*weakness.prior_work, *re.findall(r"\bW\d+", weakness.text)}
+    works = "".join(f"  {w.id} is “{w.title}” ({w.year})\n" for w in review.works if w.id in named)
     return (
-        f"{weakness.text} ({weakness.severity}, {weakness.kind}; by {model})\n"
+        f"{weakness.text} ({weakness.severity}, {weakness.kind}; by {review.model})\n"
         f"  on “{' '.join(weakness.quote.split())}”\n"
-        f"  closed when: {weakness.criterion}"
+        f"{works}  closed when: {weakness.criterion}"
     )
 
 

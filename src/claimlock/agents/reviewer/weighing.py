@@ -8,7 +8,7 @@ from typing import get_args
 from claimlock.agents.reviewer import schemas
 from claimlock.agents.reviewer.asking import Inquiry, Step
 from claimlock.agents.reviewer.model import Dropped, Severity, Weakness
-from claimlock.literature.search.passages import terms
+from claimlock.literature.index.store import terms
 
 # Shares of their words that two wordings of one point have in common.
 _ALIKE_ON_ONE_PASSAGE, _ALIKE_ANYWHERE = 0.4, 0.8
@@ -46,7 +46,7 @@ def surviving(
     named = {chr(ord("a") + at % 26) * (1 + at // 26): each for at, each in enumerate(weaknesses)}
     listed = {key: {"about": each.sentence, "problem": each.text} for key, each in named.items()}
     against: Counter[str] = Counter()
-    reasons = {}
+    reasons: dict[str, str] = {}
     for sample in range(votes if named else 0):
         schema, inputs = schemas.refutations(list(named)), {"criticisms": listed}
         refuted = {}
