@@ -52,7 +52,7 @@ def read_reviewed(data: Path) -> list[Reviewed]:
                     f"this is no paper with reviews: {type(error).__name__}: {error}",
                     file=path,
                     line=number,
-                    help="each line is one JSON object, with paper_id, versions.v1.nodes and reviews",
+                    help="each line is a JSON object with paper_id, versions.v1.nodes and reviews",
                 ) from error
     if not (papers := [each for each in papers if each.reviews]):
         raise InputError("found no paper with a review", file=data, help="name a JSONL file")
