@@ -74,6 +74,7 @@ def test_bind_sync_and_write_do_not_use_a_failure(lab):
     Path("paper.md").unlink()
     lab.write("brief.md", "# Sparse adapters\n\nDoes ours beat the baseline?\n")
     lab.cli("write", "--model", "none", "--run-ahead")
+    assert "unexpectedly" not in lab.err
     written = "".join(path.read_text() for path in Path().glob("paper/*.md"))
     assert "89.4" not in written and "0.89" not in written
 

@@ -267,3 +267,11 @@ def test_a_damaged_or_newer_record_is_refused(lab, change):
     with pytest.raises(InputError) as caught:
         History(lab.root)
     assert caught.value.file == path
+
+
+def test_code_or_declared_data_that_changes_during_the_run_makes_it_stale(lab):
+    lab.write("data.csv", "a")
+    lab.append("fit.py", "open(sys.argv[1], 'a').write(' ')")
+    for name in ("fit.py", "data.csv"):
+        run = lab.run("fit.py", name, inputs=("data.csv",))
+        assert History(lab.root).standing(run).reasons == (f"{name} has changed",)

@@ -57,3 +57,11 @@ def test_an_update_renews_a_chain_in_order(lab):
     assert lab.cli("reproduce", "--update") == 0
     assert Path("sum.txt").read_text() == "0.5555\n"
     assert [run["state"] for run in lab.json("runs")["runs"]] == ["admitted"] * 2
+
+
+def test_a_log_that_the_command_names_is_neither_code_nor_compared(lab):
+    lab.append("fit.py", "import os; Path(sys.argv[1]).write_text(str(os.getpid()))")
+    for _ in range(2):
+        run = lab.run("fit.py", "results/fit.log")
+    assert (list(run.code), lab.cli("reproduce")) == (["fit.py"], 0)
+    assert (lab.state(), lab.state("results/fit.log")) == ("admitted", "admitted")

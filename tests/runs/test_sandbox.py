@@ -9,7 +9,7 @@ import pytest
 
 from claimlock.core.errors import InputError
 from claimlock.core.project import open_project
-from claimlock.experiments import NoSandbox, read_log
+from claimlock.experiments import Job, NoSandbox, read_log, run_job
 
 PROBE = """import glob, json, os, socket, sys
 def can(act):
@@ -152,3 +152,12 @@ def test_what_a_container_runtime_is_asked(lab, tmp_path, monkeypatch):
         assert part in started
     assert started.endswith("lab/python python fit.py") and sys.executable not in started
     assert (run.status, stopped) == ("timed_out", f"rm -f claimlock-{run.id}")
+
+
+def test_python_behind_a_version_managers_shim_is_found(boxed, tmp_path, monkeypatch):
+    boxed.write("../shims/python", f'#!/bin/sh\nexec "{sys.executable}" "$@"')
+    (tmp_path / "shims/python").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}/shims:{os.environ['PATH']}")
+    boxed.append("fit.py", "import numpy")
+    run = run_job(boxed.project, Job(("python", "fit.py"), ("results/fit.csv",), sandbox=True))
+    assert run.status == "succeeded" and "numpy" in run.packages

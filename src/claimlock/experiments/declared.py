@@ -53,25 +53,26 @@ def prepare(root: Path, job: Job) -> Job:
     return replace(job, outputs=outputs, code=code, inputs=inputs, folder=folder, config=config)
 
 
-def declared_files(root: Path, names: tuple[str, ...], job: Job) -> list[str]:
-    """The files at `names`. In a folder that also takes the outputs, those do not count."""
+def less_outputs(files: list[str], names: tuple[str, ...], job: Job) -> list[str]:
+    """Of the `files` at `names`: in a folder that also takes the outputs, those do not count."""
     return [
         file
-        for file in list_files(root, names)
+        for file in files
         if file not in job.outputs and (file in names or not is_under(file, job.outputs))
     ]
 
 
 def sources(root: Path, job: Job) -> tuple[list[str], list[str]]:
     """The files of a prepared job's code, and those of its inputs."""
-    inputs = declared_files(root, job.inputs, job)
+    inputs = less_outputs(list_files(root, job.inputs), job.inputs, job)
     named = {
         name
         for name in named_files(root, job)
         if not is_under(name, (*job.outputs, *_RESERVED))
         or (name not in job.outputs and (name in job.command or Path(name).suffix in SOURCES))
     }
-    return sorted({*named, *declared_files(root, job.code, job)} - set(inputs)), inputs
+    code = less_outputs(list_files(root, job.code), job.code, job)
+    return sorted({*named, *code} - set(inputs)), inputs
 
 
 class Outputs:
@@ -104,12 +105,15 @@ class Outputs:
         return [name for name in names if name not in self._read]
 
     def undeclared(self) -> list[str]:
-        """Other files that the command names and wrote."""
+        """Other files that the command names and wrote. Elsewhere, a person may have edited one."""
+        beside = {Path(name).parent for name in self._job.outputs}
         return [
             name
             for name in named_files(self._root, self._job)
             if not (is_under(name, self._job.outputs) or Path(name).suffix.lower() in SOURCES)
+            and not (Path(name).is_absolute() or is_under(name, (*self._job.inputs, *_RESERVED)))
             and stamp(self._root / name) != self._read.get(name)
+            and (name not in self._read or Path(name).parent in beside)
         ]
 
     def missing(self, written: list[str]) -> list[str]:

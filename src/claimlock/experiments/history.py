@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from claimlock.core.errors import InputError
-from claimlock.experiments.declared import declared_files
-from claimlock.experiments.hashes import file_hash, is_under, name_in
+from claimlock.experiments.declared import less_outputs
+from claimlock.experiments.hashes import file_hash, is_under, list_files, name_in
 from claimlock.experiments.record import Run, read_runs
 
 State = Literal["admitted", "stale", "failed"]
@@ -45,6 +45,7 @@ class History:
         self.root = Path(os.path.normpath(root.absolute()))
         self.runs = read_runs(root)
         self._hashes: dict[str, str | None] = {}
+        self._listings: dict[tuple[str, ...], list[str]] = {}
         self._grounds: dict[str, Standing] = {}
         self._by_name: dict[str, list[Run]] = {}
         self._by_hash: dict[str, list[Run]] = {}
@@ -59,7 +60,10 @@ class History:
         changed = [
             f"its output {name} {'was replaced' if self._hash(name) else 'is gone'}"
             for name, hash in run.outputs.items()
-            if not run.reproduces and self._hash(name) != hash and not self._is_edited(name)
+            if not run.reproduces
+            and is_under(name, run.job.outputs)
+            and self._hash(name) != hash
+            and not self._is_edited(name)
         ]
         return self._also(self._ground(run), changed)
 
@@ -145,7 +149,10 @@ class History:
         for name in filter(self._is_edited, () if run.reproduces else run.outputs):
             reasons.append(f"its output {name} has been edited")
             changes.append(self._hash(name) or "")
-        for name in declared_files(self.root, run.job.inputs, run.job):
+        inputs = run.job.inputs
+        if inputs not in self._listings:
+            self._listings[inputs] = list_files(self.root, inputs)
+        for name in less_outputs(self._listings[inputs], inputs, run.job):
             if name not in read:
                 reasons.append(f"{name} is new among its inputs")
         state: State = "stale" if reasons else "admitted"

@@ -27,9 +27,14 @@ _SHAPES = re.compile(
     r"(?:\b(?:Bearer|Basic) +)(?P<header>(?=[A-Za-z]*[\d_.=-]|\w{20})[\w.~+/=-]{8,})"
     r"|://[^\s/:@]*:(?P<url>[^\s/]+)@"
     r"|\b(?P<key>(?:sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza)[\w-]{16,}"
-    r"|hf_[A-Za-z\d]{20,}|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)"
-    rf"|(?i:{_NAME}[\"']?[ \t]*[=:][ \t]*[\"']?|--[\w-]{{0,30}}{_NAME} +[\"']?)"
+    r"|hf_[A-Za-z\d]{20,}|A[KS]IA[A-Z\d]{16}|(?<!-)eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)"
+    rf"|(?i:{_NAME}[\"']?[ \t]*[=:][ \t]*[\"']?|--(?:\w[\w-]{{0,30}})?{_NAME} +[\"']?)"
     r"(?!Bearer |Basic |\[secret:|\$|None\b|null\b|-?\d*\.\d+\b)(?P<value>[^\s\"',;&]{6,})"
+)
+# Every shape holds one of these, which are far quicker to look for in a long log.
+_HINTS = re.compile(
+    r"bearer|basic|://|sk-|k_live|gh._|pat|xox|aiza|hf_|a[ks]ia|eyj"
+    r"|pass|auth|dsn|cookie|secret|credential|token|key"
 )
 _KEY_EDGE = re.compile(r"-----(BEGIN|END) [A-Z ]*PRIVATE KEY")
 
@@ -50,7 +55,7 @@ class Redactor:
         text = self._known.sub(
             lambda at: at[0] if at[1] else f"[secret:{self._names[at[0]]}]", text
         )
-        return _SHAPES.sub(_hide, text)
+        return _SHAPES.sub(_hide, text) if _HINTS.search(text.lower()) else text
 
     def line(self, line: str) -> str:
         """The next line of output. A private key spans many."""
@@ -91,7 +96,7 @@ def _in_arguments(job: Job) -> Iterator[tuple[str, str]]:
     for name, value in (*pairs, *job.config.items()):
         if name in ("-u", "--user") and ":" in value:
             yield "PASSWORD", value.partition(":")[2]
-        elif not re.fullmatch(r"[\w.-]+", name) or _is_setting(value):
+        elif not re.fullmatch(r"[\w.-]+", name) or _is_setting(value) or value[:1] == "$":
             continue
         elif _SECRET_NAME.search(name) or (
             _SECRET_VARIABLE.search(name) and (name.isupper() or re.search(r"\d.*\d", value))

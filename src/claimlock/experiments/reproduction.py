@@ -13,8 +13,9 @@ from claimlock.core import limits
 from claimlock.core.errors import InputError
 from claimlock.core.project import Project
 from claimlock.experiments.declared import prepare
-from claimlock.experiments.hashes import file_hash, list_files
+from claimlock.experiments.hashes import file_hash, is_under, list_files
 from claimlock.experiments.job import Job
+from claimlock.experiments.named import named_files
 from claimlock.experiments.record import Run, run_folder
 from claimlock.experiments.redaction import MARK
 from claimlock.experiments.running import OnOutput, run_job
@@ -47,13 +48,14 @@ def reproduce(
     root, job = project.root, prepare(project.root, _runnable(run.job))
     # It runs in place, since the command may read anything in the project, by any path.
     aside = run_folder(root, run.id) / f"earlier-{secrets.token_hex(3)}"
-    present = list_files(root, job.outputs)
+    others = [name for name in named_files(root, job) if name in run.outputs]
+    present = list_files(root, [*job.outputs, *others])
     for name in present:
         _copy(root / name, aside / name)
     repeat: Run | None = None
     stays = False
     try:
-        for name in run.outputs.keys() & present:
+        for name in run.outputs.keys() & list_files(root, job.outputs):
             (root / name).unlink()
         repeat = run_job(project, job, on_output=on_output, reproduces=run.id, adopt=update)
         stays = not repeat.reproduces
@@ -111,7 +113,7 @@ def _compare(root: Path, aside: Path, run: Run, repeat: Run, tolerance: float) -
         elif new != recorded:
             comparable = at_hand == recorded
             found[name] = _difference(old, root / name, tolerance) if comparable else "differs"
-    return {name: how for name, how in found.items() if how}
+    return {name: how for name, how in found.items() if how and is_under(name, run.job.outputs)}
 
 
 def _difference(old: Path, new: Path, tolerance: float) -> str:

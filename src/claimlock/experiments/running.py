@@ -15,7 +15,7 @@ from claimlock.core.errors import InputError
 from claimlock.core.project import Project
 from claimlock.experiments import sandbox, surroundings
 from claimlock.experiments.declared import Outputs, prepare, sources
-from claimlock.experiments.hashes import file_hash, hash_files
+from claimlock.experiments.hashes import file_hash, hash_files, is_under
 from claimlock.experiments.job import Job
 from claimlock.experiments.named import SOURCES
 from claimlock.experiments.process import Ending, execute
@@ -49,6 +49,7 @@ def run_job(
     shown = sandbox.readable(box, root, [*code, *job.inputs]) if box else []
     redactor = Redactor(root, job)
     commit, uncommitted = surroundings.find_commit(root, code)
+    program = surroundings.find_program(job.command[0], root / job.folder)
     run = begin(redactor.job(job))
     work = run_folder(root, run.id) / WORK
     outputs = Outputs(root, work if box else None, job, [*code, *inputs])
@@ -61,8 +62,8 @@ def run_job(
         code=hash_files(root, code),
         inputs=hash_files(root, inputs),
         found=hash_files(root, outputs.before),
-        environment=redactor.values(surroundings.describe_environment(job.command[0])),
-        packages=surroundings.list_packages(job.command[0]),
+        environment=redactor.values(surroundings.describe_environment(program)),
+        packages=surroundings.list_packages(program),
     )
     variables = {"PYTHONUNBUFFERED": "1", "CLAIMLOCK_CONFIG": json.dumps(dict(job.config))}
     variables |= {} if job.seed is None else {"CLAIMLOCK_SEED": str(job.seed)}
@@ -132,15 +133,14 @@ def _with_outputs(root: Path, run: Run, job: Job, outputs: Outputs) -> Run:
             run = replace(run, status="partial", reason=f"could not save its outputs ({error})")
         shutil.rmtree(outputs.top, ignore_errors=True)
         return run
-    if run.status != "succeeded":
-        written += outputs.undeclared()
+    written += outputs.undeclared()
     # A log or a cache that the command names and writes is no code of it.
     kept = {
         name: before
         for name, before in run.code.items()
         if Path(name).suffix.lower() in SOURCES
-        or name in job.code
-        or ((root / name).is_file() and file_hash(root / name) == before)
+        or is_under(name, job.code)
+        or (name not in written and (root / name).is_file() and file_hash(root / name) == before)
     }
     return replace(run, code=kept, outputs=hash_files(root, written), found={})
 

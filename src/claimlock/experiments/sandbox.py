@@ -13,6 +13,7 @@ from claimlock.core import limits
 from claimlock.core.errors import ClaimlockError, InputError
 from claimlock.core.project import SETTINGS, Project
 from claimlock.experiments.job import Job
+from claimlock.experiments.surroundings import find_program
 
 SECONDS = 3600.0
 MEMORY_MB = 4096
@@ -122,7 +123,8 @@ def confine(
     if any(map(Path.home().is_relative_to, _SYSTEM)):
         words += ["--tmpfs", str(Path.home())]
     words += ["--bind", str(work), str(root)]
-    for path in (*_interpreters(root, job), *shown):
+    program = find_program(job.command[0], root / job.folder)
+    for path in (*_interpreters(root, program), *shown):
         words += ["--ro-bind", str(path), str(path)]
     for pattern in ("nvidia*", "dri", "kfd") * box.gpu:
         for device in Path("/dev").glob(pattern):
@@ -133,15 +135,23 @@ def confine(
     words += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(root / job.folder)]
     # A limit on the address space would also count what GPU drivers merely reserve.
     limit = f'ulimit -d {box.memory_mb * 1024} && ulimit -c 0 && exec "$@"'
-    return [*words, "--", "/bin/sh", "-c", limit, "sh", *job.command]
+    return [
+        *words,
+        "--",
+        "/bin/sh",
+        "-c",
+        limit,
+        "sh",
+        str(program or job.command[0]),
+        *job.command[1:],
+    ]
 
 
-def _interpreters(root: Path, job: Job) -> Iterator[Path]:
+def _interpreters(root: Path, program: Path | None) -> Iterator[Path]:
     """Our own Python, and the environment that holds the command's program."""
     prefixes = {Path(sys.prefix), Path(sys.base_prefix)}
-    name = job.command[0]
-    if program := shutil.which(root / job.folder / name if "/" in name else name):
-        for path in (Path(program).absolute(), Path(program).resolve()):
+    if program:
+        for path in (program, program.resolve()):
             top = path.parent.parent
             marks = (found for mark in _PREFIX_MARKS for found in top.glob(mark))
             if top.name != ".local" and any(marks):

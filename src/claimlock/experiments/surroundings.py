@@ -13,21 +13,29 @@ _VARIABLES = (
 ).split()
 
 
-def describe_environment(program: str) -> dict[str, str]:
+def find_program(name: str, folder: Path) -> Path | None:
+    """A version manager's shim for Python gives way to the Python that it starts in `folder`."""
+    found = shutil.which(folder / name if "/" in name else name)
+    if found and Path(found).parent.name == "shims" and name.startswith("python"):
+        asking = [found, "-I", "-c", "import sys; print(sys.executable)"]
+        found = os.fsdecode(subprocess.run(asking, cwd=folder, capture_output=True).stdout).strip()
+    return Path(found).absolute() if found else None
+
+
+def describe_environment(program: Path | None) -> dict[str, str]:
     return {
         "system": platform.platform(),
         "cpus": str(os.cpu_count()),
-        "program": Path(shutil.which(program) or program).resolve().name,
+        "program": program.resolve().name if program else "",
         **{name: os.environ[name] for name in _VARIABLES if name in os.environ},
     }
 
 
-def list_packages(program: str) -> dict[str, str]:
+def list_packages(program: Path | None) -> dict[str, str]:
     """The Python and conda packages that are installed beside the program."""
-    found = shutil.which(program)
-    if found is None:
+    if program is None:
         return {}
-    prefix = Path(found).absolute().parent.parent
+    prefix = program.parent.parent
     packages = [path.stem.rsplit("-", 2)[:2] for path in prefix.glob("conda-meta/*-*-*.json")]
     for pattern in ("lib/python*/site-packages", "Lib/site-packages"):
         packages += [path.stem.split("-", 1) for path in prefix.glob(f"{pattern}/*-*.dist-info")]

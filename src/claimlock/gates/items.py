@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from claimlock.checks.lock.anchors import Anchor
+from claimlock.gates.criteria.runs import run_items
 from claimlock.gates.model import Item, item, seal
 from claimlock.gates.register import Claim
 from claimlock.gates.reviews import review_items
@@ -25,9 +26,9 @@ def items_of(gate: str, now: Situation) -> list[Item]:
         case "G2":
             return [source_item(now, key) for key in now.outline.cited]
         case "G3":
-            return [claim_item(claim) for claim in now.claims if claim.type == "method"]
+            return [*(claim_item(c) for c in now.claims if c.type == "method"), *run_items(now)]
         case "G4":
-            return [*_results(now), *_figures(now), *_numbers(now)]
+            return [*_results(now), *run_items(now), *_figures(now), *_numbers(now)]
         case "G5":
             return [claim_item(claim) for claim in now.claims if claim.type != "method"]
         case "G6":

@@ -40,7 +40,8 @@ def run(
         folder=within([job.folder])[0],
     )
     jobs = sweep(job, seeds, grid)
-    if jobs[1:] or (project.setting("runs.slurm", False) if slurm is None else slurm):
+    usually: bool = project.setting("runs.slurm", False)
+    if jobs[1:] or (usually if slurm is None else slurm):
         resume = len(jobs) > 1
         return run_jobs(project, jobs, workers=workers, slurm=slurm, resume=resume, on_done=on_done)
     made = run_job(project, jobs[0], on_output=on_output)

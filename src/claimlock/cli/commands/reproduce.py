@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from claimlock.cli.runs_report import Format, command_of, stop_on_signals
-from claimlock.cli.terminal import clean, count, paint, say
+from claimlock.cli.terminal import clean, paint, say
 from claimlock.core.files import shown
 from claimlock.experiments import Standing
 
@@ -58,9 +58,8 @@ def _announce(standing: Standing) -> None:
 def _text(done: "Reproduction", tolerance: float) -> Iterator[str]:
     repeat, name = done.repeat, clean(done.original.id)
     if done.agrees:
-        exact = repeat.outputs == done.original.outputs
-        how = "identical" if exact else f"the same to within {tolerance:g}"
-        yield f"{paint('Reproduced', 'green')} {name}: {count(len(repeat.outputs), 'file')}, {how}"
+        how = f"the same to within {tolerance:g}" if tolerance else "identical"
+        yield f"{paint('Reproduced', 'green')} {name}: its outputs are {how}"
     else:
         yield f"{paint('Not reproduced', 'red')}: {name}"
     if repeat.reason:
