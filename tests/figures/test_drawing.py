@@ -2,6 +2,7 @@ import base64
 import io
 import json
 import os
+import sys
 from xml.etree import ElementTree
 
 import pypdfium2
@@ -117,3 +118,24 @@ def test_outlined_text_fails_and_a_damaged_file_is_named(run, root):
         code, out = run("figure", "--measure", name)
         assert code == 2
         assert "cannot read the figure" in out
+
+
+def test_a_new_file_of_a_pattern_makes_the_figure_stale(spec, run, root):
+    spec(BAR.replace("s.csv", "*.csv") + '\nwhere = {set = "A"}')
+    (root / "paper.md").write_text("# Results\n\n![Accuracy.](figures/f.pdf)\n")
+    run("figure")
+    (root / "results/more.csv").write_text("model,set,seed,acc\nbase,B,3,0.5\n")
+    code, out = run("check")
+    assert code == 1
+    assert "results/more.csv" in out
+    assert run("figure")[0] == run("check")[0] == 0
+
+
+def test_no_plot_is_drawn_from_a_failed_run(spec, run, root):
+    spec(BAR)
+    code = "open('results/s.csv', 'a').write('base,A,3,0.9,1'); raise SystemExit(1)"
+    run("run", "--output", "results/s.csv", "--", sys.executable, "-c", code)
+    code, out = run("figure")
+    assert code == 2
+    assert "results/s.csv" in out
+    assert not (root / "figures/f.svg").exists()

@@ -67,7 +67,10 @@ def _load(name: str) -> Any:
         )
     try:
         which: Any = Which.Plain(model_id=str(folder))
-        return Runner(which, in_situ_quant=_QUANTISATION, max_seqs=1, token_source="none")
+        # A cached prompt can take gigabytes, and a retry needs only the last.
+        return Runner(
+            which, in_situ_quant=_QUANTISATION, max_seqs=1, prefix_cache_n=1, token_source="none"
+        )
     except (ValueError, RuntimeError) as error:
         raise ModelError(
             f"cannot load {name}: {error}", help="choose a chat model that mistral.rs supports"

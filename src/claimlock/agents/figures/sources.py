@@ -9,11 +9,11 @@ from claimlock.agents.figures.labels import measured_values
 from claimlock.core.errors import InputError
 from claimlock.core.files import read_source
 from claimlock.evidence.bindings import BindingError
-from claimlock.evidence.read import read_evidence
+from claimlock.experiments import read_admitted
 from claimlock.typeset.figures.canvas import Format
+from claimlock.typeset.figures.inputs import file_names, result_files
 from claimlock.typeset.figures.plotting import plot_of
 from claimlock.typeset.figures.specs import Diagram, Drawing, PlotSpec, fault, read_spec
-from claimlock.typeset.figures.values import files_named
 from claimlock.typeset.plots import Plot, draw_plot
 
 Content = Plot | Diagram | Drawing
@@ -50,9 +50,10 @@ def load_figure(path: Path, root: Path) -> Specified:
         )
     if not isinstance(spec, PlotSpec):
         return Specified(spec, (name,))
-    evidence = read_evidence([f for n in files_named(spec) for f in _files(n, path, root)], root)
+    files = result_files(spec, path, root)
+    evidence = read_admitted(files, root)
     try:
-        plot, read = plot_of(spec, evidence)
+        plot = plot_of(spec, evidence)
     except BindingError as error:
         if not evidence.not_checked:
             near = re.findall(r"`(\w+)`|'(.+?)'(?!\w)", error.message) or [("", "")]
@@ -60,9 +61,7 @@ def load_figure(path: Path, root: Path) -> Specified:
     if evidence.not_checked:  # a plot of the rest would pass for a plot of the whole
         skipped = evidence.not_checked[0]
         raise InputError(skipped.reason, file=skipped.file, help=skipped.help)
-    # An experiment tracker's table is a folder of files.
-    found = (file for each in read for file in (root / each, *sorted((root / each).rglob("*"))))
-    return Specified(plot, (name, *(f.relative_to(root).as_posix() for f in found if f.is_file())))
+    return Specified(plot, (name, *file_names(files, root)))
 
 
 def draw(content: Content, format: Format) -> bytes:
@@ -85,18 +84,3 @@ def _typed(spec: PlotSpec) -> Iterator[str]:
     for point in spec.point:
         labels = (point.x, point.by, point.y if spec.kind == "heat" else "")
         yield from (label for label in labels if not re.search(r"\(\s*[\"']", label))
-
-
-def _files(name: str, spec: Path, root: Path) -> list[Path]:
-    if Path(name).is_absolute() or ".." in Path(name).parts or "\\" in name:
-        help = "name it from the project's root, with forward slashes"
-        raise fault(spec, name, f"cannot use the path {name}", help)
-    for pattern in (name, *(name[: cut.start()] for cut in re.finditer("(?<=.)#", name))):
-        plain = re.sub(r"[\[?]", r"[\g<0>]", pattern)
-        plain = re.sub(r"\*\*(?=[^/])", "**/*", re.sub(r"(?<=[^/])\*\*", "*/**", plain))
-        found = sorted(root.glob(plain)) if "*" in pattern else [root / pattern]
-        if found := [path for path in found if path.exists()]:
-            if not all(path.resolve().is_relative_to(root) for path in found):
-                raise fault(spec, name, f"{name} leads outside the project", "copy the file in")
-            return found
-    raise fault(spec, name, f"there is no file {name}", "name it from the project's root")

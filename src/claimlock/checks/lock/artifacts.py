@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from claimlock.checks.lock.anchors import relative, table_name
@@ -9,7 +10,7 @@ from claimlock.checks.lock.holds import StaleArtifact
 from claimlock.checks.lock.store import Artifact, editing
 from claimlock.core import limits
 from claimlock.core.errors import InputError
-from claimlock.core.files import text_hash
+from claimlock.core.files import read_bytes, text_hash
 from claimlock.core.project import Project
 from claimlock.manuscript.model import Paper, PaperTable
 
@@ -60,6 +61,7 @@ def stale_artifacts(
             readable = path.resolve().is_relative_to(root.resolve()) and path.is_file()
             hashes[name] = _file_hash(path) if readable else ""
         changed = tuple(name for name, digest in artifact.data.items() if hashes[name] != digest)
+        changed = changed or _newcomers(artifact, root.resolve())
         if not changed:
             continue
         if artifact.kind == "table":
@@ -67,6 +69,20 @@ def stale_artifacts(
         else:
             span, now = figures[artifact.name].span, _file_hash(root / artifact.name)
         yield StaleArtifact(artifact, span, changed, remade=now != artifact.hash)
+
+
+def _newcomers(artifact: Artifact, root: Path) -> tuple[str, ...]:
+    """Files that fit a pattern in a figure's spec, and came after it was drawn."""
+    specs = [root / name for name in artifact.data if name.endswith(".toml")]
+    found = []
+    for path in (each for each in specs if b"*" in read_bytes(each, limits.DOCUMENT_BYTES)):
+        from claimlock.typeset.figures.inputs import file_names, result_files
+        from claimlock.typeset.figures.specs import PlotSpec, read_spec
+
+        with suppress(InputError):  # a result file in TOML is no spec
+            if isinstance(spec := read_spec(path), PlotSpec):
+                found += file_names(result_files(spec, path, root), root)
+    return tuple(n for n in found if _figure_name(root / n, root) not in artifact.data)
 
 
 def _figure_name(path: Path, root: Path) -> str:

@@ -36,7 +36,8 @@ def draw_diagram(diagram: Diagram, format: Format) -> bytes:
             _head(axes, curve[-1], tip, math.dist(curve[-1], tip))
         for node, at in zip(diagram.node, layout.nodes, strict=True):
             fill = {"step": "blue", "result": "green"}.get(node.shape, "white")
-            look = _stroke(False) | {"facecolor": _FILLS.get(fill, fill)}
+            look = _stroke(False)
+            look["facecolor"] = _FILLS.get(fill, fill)
             if node.highlight:
                 look |= {"facecolor": _FILLS["orange"], "linewidth": 1.6}
             if node.shape == "decision":
@@ -56,7 +57,8 @@ def draw_drawing(drawing: Drawing, format: Format) -> bytes:
         axes.set(xlim=(0, 1000), ylim=(drawing.height, 0))
         for shape in drawing.shape:
             points = [(x, y) for x, y in shape.points]
-            look = _stroke(shape.dashed) | {"facecolor": _FILLS.get(shape.fill, shape.fill)}
+            look = _stroke(shape.dashed)
+            look["facecolor"] = _FILLS.get(shape.fill, shape.fill)
             around = _around(shape)
             if shape.type == "box":
                 _box(axes, around, 6, **look)

@@ -13,13 +13,12 @@ _MOST_SERIES = 8  # that can be told apart in grey
 _MOST_CATEGORIES = 60
 
 
-def plot_of(spec: PlotSpec, evidence: Evidence) -> tuple[Plot, list[str]]:
-    """The plot, and the result files that it shows. Raises `BindingError`."""
+def plot_of(spec: PlotSpec, evidence: Evidence) -> Plot:
+    """Raises `BindingError`."""
     if problem := next(_misuses(spec), None):
         raise BindingError(problem, help="correct the spec")
-    read: set[str] = set()
-    bound = (bound_mark(spec, point, evidence, read) for point in spec.point)
-    found = bound if spec.point else column_marks(spec, evidence, read)
+    bound = (bound_mark(spec, point, evidence) for point in spec.point)
+    found = bound if spec.point else column_marks(spec, evidence)
     marks = [_scaled(mark, 100 if spec.percent else 1) for mark in islice(found, MOST_MARKS + 1)]
     xs, rows = _ordered((m.x for m in marks), spec), _ordered((m.series for m in marks), spec)
     numeric = spec.kind in ("line", "scatter") and not any(isinstance(x, str) for x in xs)
@@ -31,11 +30,12 @@ def plot_of(spec: PlotSpec, evidence: Evidence) -> tuple[Plot, list[str]]:
         if len(at) < len(own) and spec.kind != "scatter":
             raise BindingError("two points have the same place", help="change an `x` or a `by`")
         placed: Sequence[Mark | None] = own if numeric else [at.get(x) for x in xs]
+        errors = [mark.error if mark else None for mark in placed]
         series.append(
             Series(
                 _name(row, spec),
-                [mark and mark.values[0] for mark in placed],
-                [mark and mark.error for mark in placed] if any(m.error for m in own) else None,
+                [mark.values[0] if mark else None for mark in placed],
+                errors if any(errors) else None,
                 [float(mark.x) for mark in own if numeric],
                 [mark.values if mark else () for mark in placed if spec.kind == "box"],
             )
@@ -49,12 +49,13 @@ def plot_of(spec: PlotSpec, evidence: Evidence) -> tuple[Plot, list[str]]:
         value_label = (_label(None, value, spec) + " (%)" * spec.percent).strip()
     labels = _label(spec.x_label, spec.x, spec), value_label, _label(by_label, by, spec)
     names = [] if numeric else [_name(x, spec) for x in xs]
-    return Plot(spec.kind, names, series, *labels, spec.log, spec.width), sorted(read)
+    return Plot(spec.kind, names, series, *labels, spec.log, spec.width)
 
 
 def _misuses(spec: PlotSpec) -> Iterator[str]:
     """A key that would be ignored is refused, since the plot would not show what was asked."""
-    heat, parts = spec.kind == "heat", list[PlotSpec | Point](spec.point or [spec])
+    heat = spec.kind == "heat"
+    parts: list[PlotSpec | Point] = [*spec.point] or [spec]
     columns = ("data", "x", "y", "value", "by", "where", "summary", "error", "low", "high")
     if spec.point and (key := next((k for k in columns if getattr(spec, k)), None)):
         yield f"`{key}` is for columns, and this spec has [[point]] entries"

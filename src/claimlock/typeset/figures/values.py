@@ -32,23 +32,12 @@ class Mark:
     error: Error = None
 
 
-def files_named(spec: PlotSpec) -> list[str]:
-    """The files and patterns that the spec reads."""
-    bindings = (text for point in spec.point for text in point.model_dump().values())
-    named = (re.findall(r"""\b(?:col|at|rows|columns)\(\s*(["'])(.+?)\1""", b) for b in bindings)
-    names = [spec.data, *(name for found in named for _, name in found)]
-    return [name for name in dict.fromkeys(names) if name]
-
-
-def column_marks(spec: PlotSpec, evidence: Evidence, read: set[str]) -> Iterator[Mark]:
-    """`read` gains the files that were used."""
+def column_marks(spec: PlotSpec, evidence: Evidence) -> Iterator[Mark]:
     value, by = (spec.value, str(spec.y)) if spec.kind == "heat" else (spec.y, spec.by)
     names = [value] if isinstance(value, str) else value
 
     def cells(name: str) -> list[selection.Picked]:
-        picked = selection.pick_cells(spec.data, name, spec.where, evidence)
-        read.update(each.place[0] for each in picked)
-        return picked
+        return selection.pick_cells(spec.data, name, spec.where, evidence)
 
     def numbers(name: str) -> Floats:
         if any(each.levels is not None for each in cells(name)):
@@ -119,7 +108,7 @@ def _error(given: Sequence[float]) -> Error:
     return abs(given[0]) if len(given) == 1 else (given[0], given[1])
 
 
-def bound_mark(spec: PlotSpec, point: Point, evidence: Evidence, read: set[str]) -> Mark:
+def bound_mark(spec: PlotSpec, point: Point, evidence: Evidence) -> Mark:
     def number(binding: str, *, is_error: bool = False) -> float:
         bound = evaluate(binding, evidence)
         tree = ast.parse(binding.strip(), mode="eval").body
@@ -128,7 +117,6 @@ def bound_mark(spec: PlotSpec, point: Point, evidence: Evidence, read: set[str])
                 f"{binding!r} holds a typed value",
                 help="take every value from a result file; a constant may only change the unit",
             )
-        read.update(file for file, _ in bound.places)
         return bound.value
 
     value, series = (point.value, point.y) if spec.kind == "heat" else (point.y, point.by)
@@ -156,7 +144,8 @@ def _holds_a_value(node: ast.expr, is_error: bool) -> bool:
             parts = [left]
         case ast.BinOp(left=left, op=op, right=right):
             factors = _UNIT_FACTORS | ({1.96, 2} if is_error else set())
-            free = {ast.Mult: factors, ast.Div: factors, ast.Sub: {1, 100}}.get(type(op), set())
+            free = factors if isinstance(op, ast.Mult | ast.Div) else set()
+            free = {1, 100} if isinstance(op, ast.Sub) else free
             parts = [n for n in (left, right) if getattr(n, "value", None) not in free] or [left]
         case ast.Compare(left=left, comparators=[right]):
             parts = [n for n in (left, right) if "(" in ast.unparse(n)] or [left]
