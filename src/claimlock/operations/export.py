@@ -1,8 +1,8 @@
 """Exports the manuscript to Word, or as a source archive for arXiv or Overleaf."""
 
 import io
+import re
 import zipfile
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -57,8 +57,8 @@ def export(project: Project, kind: Kind, *, venue: str = "") -> Exported:
             data = _archive(job, latex_package(job, chosen, draft=draft), chosen, kind, faults)
     write_atomic(output, data)
     if lost := _numerals(read.paper) - _numerals(read_paper(output)):
-        listed = ", ".join(list(lost)[:8])
-        faults.append(f"{lost.total()} of the paper's numbers are not in the export: {listed}")
+        listed = ", ".join(sorted(lost)[:8])
+        faults.append(f"{len(lost)} of the paper's numbers are not in the export: {listed}")
     notes = dict.fromkeys([*job.notes, *unmet(chosen, read.paper)])
     return Exported(output, draft, tuple(notes), tuple(faults))
 
@@ -96,8 +96,10 @@ def _is_released(project: Project) -> bool:
     } in released
 
 
-def _numerals(paper: Paper) -> Counter[str]:
+def _numerals(paper: Paper) -> set[str]:
     """Each once: a converter may print a spanning cell or a macro's body more or less often."""
-    texts = [p.text for p in paper.passages if p.kind in ("prose", "caption", "footnote")]
+    said = (p for p in paper.passages if p.kind in ("prose", "caption", "footnote"))
+    texts = [p.text for p in said if p.section[-1:] not in (("References",), ("Bibliography",))]
     texts += [cell.text for table in paper.tables for row in table.rows for cell in row]
-    return Counter({numeral.written for text in texts for numeral in find_numerals(text)})
+    written = (numeral.written for text in texts for numeral in find_numerals(text))
+    return {re.sub(r"\s", "", each).replace("−", "-") for each in written}

@@ -108,7 +108,7 @@ def _tidy_headings(document: Node) -> None:
         if _UNNUMBERED.fullmatch(plain_text(heading)):
             heading["c"][1][1] = ["unnumbered"]
     # The writers head the list of references themselves.
-    if blocks and blocks[-1]["t"] == "Div" and blocks[-1]["c"][0][0] == "refs":
+    if blocks and blocks[-1]["t"] == "Div" and blocks[-1]["c"] == [["refs", [], []], []]:
         blocks.pop()
     ends_in_heading = blocks and blocks[-1]["t"] == "Header"
     if ends_in_heading and plain_text(blocks[-1]).lower() in ("references", "bibliography"):

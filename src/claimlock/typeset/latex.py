@@ -176,6 +176,12 @@ def svg_as_pdf(job: Job, drawing: Path, name: str) -> bytes:
 
 def _declared_characters(text: str) -> list[str]:
     """What lets pdfLaTeX print the Greek letters and symbols that stay as typed in the source."""
+    spellings = sorted(beyond_latin(text).items())
+    return [rf"\DeclareUnicodeCharacter{{{code:04X}}}{{{tex}}}" for code, tex in spellings]
+
+
+def beyond_latin(text: str) -> dict[int, str]:
+    """LaTeX for each character of `text` that text fonts lack."""
     from pylatexenc import latexencode  # type: ignore[import-untyped, unused-ignore]
 
     known = latexencode.get_builtin_uni2latex_dict()
@@ -190,6 +196,4 @@ def _declared_characters(text: str) -> list[str]:
         spellings[0x2212] = r"\ensuremath{-}"
     for space in {"\u2009", "\u202f"} & set(text):
         spellings[ord(space)] = r"\,"
-    return [
-        rf"\DeclareUnicodeCharacter{{{c:04X}}}{{{tex}}}" for c, tex in sorted(spellings.items())
-    ]
+    return spellings

@@ -38,10 +38,10 @@ _CLASS_WORDS = {
     ),
 }
 _TWO_COLUMNS = re.compile(
-    r"\\documentclass\s*(?:\[[^\]]*(?:twocolumn|sigconf|sigplan)|(?:\[[^\]]*\])?\{IEEEtran)"
+    r"\\documentclass\s*(?:\[[^\]]*(?:twocolumn|5p|sigconf|sigplan)|(?:\[[^\]]*\])?\{IEEEtran)"
 )
-# What the classes that a paper may come from load unasked.
-_IMPLIED = {"acmart": "amsmath,graphicx,booktabs,xcolor,hyperref", "elsarticle": "graphicx"}
+# The class or style that a paper comes from may have loaded these for it.
+_IMPLIED = "amsmath,amssymb,array,booktabs,graphicx,xcolor"
 
 
 def is_in_class(texts: Mapping[str, str], main: str, venue: Venue) -> bool:
@@ -76,7 +76,9 @@ def restyled(
         result[name] = with_fitted_floats(text, venue.columns, had_columns)
     result = _with_title(result, main, set_title_block(block, venue))
     old_class = next(commands(result[main], "documentclass"))
-    opening = _opening(venue, early, _IMPLIED.get(old_class.arguments[0], "graphicx"))
+    implied = _IMPLIED if old_styles or old_class.arguments[0] != "article" else "graphicx"
+    links = r"\href" in whole and "hyperref" not in packages(whole)
+    opening = _opening(venue, early, implied + ",hyperref" * links)
     return result | {main: replaced(result[main], [(old_class, opening)])}
 
 

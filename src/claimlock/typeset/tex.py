@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from claimlock.typeset.latex import DRAFT_MARK
+from claimlock.typeset.latex import DRAFT_MARK, beyond_latin
 from claimlock.typeset.pandoc import TEMPLATES, Job
 from claimlock.typeset.process import BuildError, run
-from claimlock.typeset.scan import without_comments
+from claimlock.typeset.scan import packages, without_comments
 
 _NAMED_FILE = re.compile(
     r"\\(?:input|include|includegraphics|bibliography|addbibresource|verbatiminput|lstinputlisting)"
@@ -117,10 +117,28 @@ def _tectonic(job: Job, wrapper: str, out: Path) -> tuple[str, bool, str]:
     rules = out / "read.mk"
     command = ["tectonic", "--untrusted", "--keep-logs", "--keep-intermediates"]
     command += [f"--outdir={out}", f"--makefile-rules={rules}", "-"]
+    wrapper = _as_commands(job) + wrapper
     done = run(command, job.source.path.absolute().parent, job.source.path, text=wrapper)
     names = [name.strip() for name in _read(rules).partition(" :")[2].split("\\\n")]
     _require_inside(job, [name.removeprefix(f"{out}/") for name in names if name], [out])
     return "texput", done.returncode != 0, done.stderr
+
+
+def _as_commands(job: Job) -> str:
+    """With 8-bit fonts Tectonic would print ± as ś, so each such character becomes its command."""
+    from pylatexenc import latexencode  # type: ignore[import-untyped, unused-ignore]
+
+    folder = job.source.path.parent
+    near = [path for kind in ("*.tex", "*/*.tex", "*.bib") for path in folder.glob(kind)]
+    text = "".join(_read(path) for path in {job.source.path, *near, job.root / "sources.bib"})
+    if "fontenc" not in (loaded := packages(text)) or {"fontspec", "unicode-math"} & loaded:
+        return ""
+    known = latexencode.get_builtin_uni2latex_dict()
+    spellings = {ord(c): known[ord(c)] for c in set(text) if ord(c) > 127 and ord(c) in known}
+    return "".join(
+        rf"\catcode{code}=13 \protected\def{chr(code)}{{{spelling}}}" + "\n"
+        for code, spelling in sorted((spellings | beyond_latin(text)).items())
+    )
 
 
 def _require_inside(job: Job, names: Iterable[str], allowed: list[Path]) -> None:
