@@ -74,7 +74,7 @@ def venue_files(name: str, example: Source, beside: Mapping[str, bytes]) -> dict
 def try_venue(venue: Venue) -> Edition:
     """Set a sample paper, and see that its title, abstract and references reach the page."""
     files = {name: (TEMPLATES / name).read_bytes() for name in ("sample.md", "sample.bib")}
-    files["sample.svg"] = b'<svg xmlns="http://www.w3.org/2000/svg" width="90" height="9"/>'
+    files["drawing.svg"] = b'<svg xmlns="http://www.w3.org/2000/svg" width="90" height="9"/>'
     try:
         made = set_for_venue(files, "sample.md", Path(), venue, draft=False)
     except ClaimlockError as error:

@@ -76,16 +76,18 @@ def take_title_block(text: str, block: TitleBlock) -> str:
         for use in [*environments(text, "abstract"), *commands(text, "abstract")][:1]:
             block.abstract = without_comments(use.arguments[0]).strip()
             text = replaced(text, [(use, "")])
-    for use in commands(text, "title|subtitle"):
-        joint = r"\\ \large " if use.name == "subtitle" else ""
-        block.title = (block.title + joint if joint else "") + _tidy(use.arguments[0])
-    # After the title page, \email and \address are part of the running text.
+    # Later on these belong to the running text, or to a supplement's own title.
     section = next(commands(text, "section"), None)
-    uses = [use for use in commands(text, BYLINE) if not section or use.start < section.start]
-    if any(use.name == "author" for use in uses):
+    head, rest = (text[: section.start], text[section.start :]) if section else (text, "")
+    if not block.title:
+        titles = {use.name: _tidy(use.arguments[0]) for use in commands(head, "title|subtitle")}
+        block.title = r"\\ \large ".join(filter(None, map(titles.get, ("title", "subtitle"))))
+        head = removed(head, "title|subtitle")
+    uses = list(commands(head, BYLINE))
+    if not block.authors and any(use.name == "author" for use in uses):
         _read_byline(uses, block)
-        text = replaced(text, [(use, "") for use in uses])
-    return removed(text, "title|subtitle|date")
+        head = replaced(head, [(use, "") for use in uses])
+    return removed(head, "date") + rest
 
 
 def set_title_block(block: TitleBlock, venue: Venue | None) -> str:
