@@ -27,6 +27,11 @@ def faithful(prompt):
         return {"title": "Gates for a classifier", "keywords": ["gate", "accuracy"], "order": ["a"]}
     if name == "refine":
         return {"edits": []}
+    if name.startswith("review"):
+        return {"issues": []}
+    if name == "diagram":
+        steps = [{"id": "a", "label": "Model"}, {"id": "b", "label": "Hidden units"}]
+        return {"node": [s | {"shape": "step"} for s in steps], "edge": [{"from": "a", "to": "b"}]}
     if name.startswith("repair"):
         return {"sentence": inputs["draft"]}
     return {"sentences": list(inputs["draft"])}
@@ -172,7 +177,7 @@ def test_good_prose_is_kept_and_a_repair_is_counted(make_project):
 
 def test_a_stopped_run_asks_no_task_twice(make_project):
     project, asked = make_project(), []
-    model = scripted(lambda prompt: asked.append(prompt.user) or faithful(prompt))
+    model = scripted(lambda p: asked.append(p.system + p.user) or faithful(p))
     with pytest.raises(BudgetSpent):
         write(project, Runner(project, model, Budget(tokens=300)))
     assert asked

@@ -111,6 +111,8 @@ def write(
     for note in unmet:
         on_stage(f"  {note}")
     write_atomic(folder / "blueprint.md", records.blueprint_page(blueprint, draft))
+    if materials.admission:
+        write_atomic(folder / "protocol.md", records.protocol_page(materials))
     outline = write_steps.planned_outline(draft, materials, target)
     inputs, model = write_steps.inputs_of(materials, project), runner.answerer.name
     write_steps.record_plan(project, outline, inputs, model, tasks)

@@ -40,5 +40,13 @@ def prose_problems(field: str, text: str, keys: frozenset[str] = frozenset()) ->
         yield f"`{field}` must be plain sentences, and cite only as [@key]"
 
 
+def method_problems(field: str, text: str, code: str) -> Iterator[str]:
+    """An account of the code may give the numbers that stand in it, also as percentages."""
+    used = {float(each) for each in re.findall(r"\d*\.?\d+(?:e-?\d+)?", code.replace("_", ""))}
+    for number in sorted(numbers_in(text) - used - {round(100 * each, 9) for each in used}):
+        yield f"`{field}` has the number {number:g}, and the code does not"
+    yield from prose_problems(field, re.sub(r"\d", "", text))
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())

@@ -8,7 +8,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from claimlock.agents.scientist.asking import numbers_in, one_line, prompt, prose_problems, text_of
+from claimlock.agents.scientist.asking import (
+    method_problems,
+    one_line,
+    prompt,
+    text_of,
+)
 from claimlock.agents.scientist.planning import resources
 from claimlock.agents.writer.prompting import object_of
 from claimlock.core.errors import InputError
@@ -135,11 +140,6 @@ def _problems(answer: Json, experiment: Experiment, before: str) -> Iterator[str
     yield from (f"line {line}: {why}" for line, why in typed_metrics(code, experiment.metrics))
     for name in (name for name in experiment.datasets if Path(name).name not in code):
         yield f"`code` must read the planned data set {name}, and nothing in its place"
-    constants = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
-    used = {float(n) for each in constants for n in numbers_in(str(each))}
-    used |= {round(100 * each, 9) for each in used}
-    for number in sorted(numbers_in(answer["method"]) - used):
-        yield f"`method` has the number {number:g}, and the code does not"
-    yield from prose_problems("method", "".join(c for c in answer["method"] if not c.isdigit()))
+    yield from method_problems("method", answer["method"], ast.unparse(tree))
     if _script(answer) == before:
         yield "`code` is unchanged"

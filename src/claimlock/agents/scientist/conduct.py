@@ -14,7 +14,7 @@ from claimlock.experiments.hashes import hash_files
 from claimlock.experiments.named import named_files
 from claimlock.experiments.plan import SEED, Experiment, Plan
 from claimlock.experiments.plan_history import CODING, steps
-from claimlock.tasks import Runner
+from claimlock.tasks import NONE, Runner
 
 REPAIRS = 3  # of each version that was written or revised
 _SHOWN_OF_LOG = 1500
@@ -22,9 +22,18 @@ _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # seeds run
 
 
 def conduct(
-    project: Project, plan: Plan, experiment: Experiment, runner: Runner, say: Callable[[str], None]
+    project: Project,
+    plan: Plan,
+    experiment: Experiment,
+    runner: Runner,
+    say: Callable[[str], None],
+    *,
+    retry: bool,
 ) -> None:
-    """Each step is decided from what is on disk, so a stop between any two loses nothing."""
+    """Each step is decided from what is on disk, so a stop between any two loses nothing.
+
+    With `retry` and no model to repair it, code that failed is run once more as it is.
+    """
 
     def look() -> Trial:
         return examine(project, plan, experiment, History(project.root))
@@ -41,8 +50,9 @@ def conduct(
             say(f"  {experiment.name}: a model must write its code, and none gave any that is fit")
             return
         trial = look()
+    retry = retry and runner.answerer.name == NONE.name
     while True:
-        if trial.state == "not run" or not trial.runs:
+        if trial.state == "not run" or not trial.runs or (retry and trial.runs[0].exit_code != 0):
             _run(project, experiment, say)
             trial = look()
         if trial.state != "rejected":

@@ -1,11 +1,12 @@
 """Derives the plan from what the paper means to claim."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 from claimlock.agents.scientist.asking import numbers_in, prompt, prose_problems, text_of
-from claimlock.agents.writer.brief import Brief
+from claimlock.agents.writer.brief import Brief, read_brief
 from claimlock.agents.writer.prompting import list_of, object_of
 from claimlock.core.project import Project
 from claimlock.experiments.admission.trials import is_installed
@@ -15,6 +16,9 @@ from claimlock.tasks import Answered, Json, Runner, Task
 _PACKAGES = "numpy scipy pandas sklearn statsmodels networkx sympy torch jax"
 _FEWEST_SEEDS, _MOST_SEEDS = 3, 30
 _CLAIMING = ("hypothesis", "question", "contribution", "ask")
+_DATA_FILE = re.compile(
+    r"(?<![\w/.-])(?!results/)\w[\w/.-]*\.(?:csv|tsv|parquet|xlsx|jsonl?|np[yz])\b"
+)
 _NAME: Json = {"type": "string", "pattern": NAME}
 _COLUMN: Json = {"type": "string", "pattern": "^[A-Za-z][A-Za-z0-9_]{0,39}$"}
 _LEVEL: Json = {"type": "string", "pattern": "^[A-Za-z0-9][A-Za-z0-9 .+-]{0,39}$"}
@@ -57,16 +61,18 @@ def intended_claims(brief: Brief) -> list[str]:
 
 def derive_plan(project: Project, brief: Brief, runner: Runner) -> Plan | str:
     """The plan, or why there is none. A model names no command and no path to write to."""
+    own = read_brief(project.root / "brief.md").said()  # a proposal may have dropped its data
     task = Task(
         "plan experiments",
         prompt("plan"),
         {
             "claims": intended_claims(brief),
             "about": brief.said("title", "background", "method"),
+            **({"idea": own} if own != brief.said() else {}),
             "at_hand": resources(project),
         },
         object_of(experiments=list_of(_EXPERIMENT, 1, 3), claims=list_of(_CLAIM, 1, 6)),
-        lambda answer: list(_problems(answer)),
+        lambda answer: list(_problems(answer, f"{own} {brief.said()}")),
         max_tokens=2000,
     )
     outcome = runner.ask(task)
@@ -96,12 +102,16 @@ def _level(text: str) -> str | int | float:
     return float(text) if "." in text else int(text)
 
 
-def _problems(answer: Json) -> Iterator[str]:
+def _problems(answer: Json, asked: str) -> Iterator[str]:
     try:
         plan = _plan(answer)
     except BadPlan as error:
         yield from (why for _, why in error.problems)
         return
+    planned = [name for each in plan.experiment for name in each.datasets]
+    for name in dict.fromkeys(_DATA_FILE.findall(asked)):
+        if not any(each.endswith(name) for each in planned):
+            yield f"the study is about {name}, so `datasets` must name it"
     for claim in plan.claim:
         words = claim.text
         for name in (claim.method, claim.baseline):

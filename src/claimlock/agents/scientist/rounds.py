@@ -4,7 +4,13 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from claimlock import ledger
-from claimlock.agents.scientist.asking import one_line, prompt, prose_problems, text_of
+from claimlock.agents.scientist.asking import (
+    method_problems,
+    one_line,
+    prompt,
+    prose_problems,
+    text_of,
+)
 from claimlock.agents.scientist.coding import write_code
 from claimlock.agents.scientist.conduct import conduct
 from claimlock.agents.writer.prompting import object_of
@@ -27,7 +33,7 @@ def investigate(
     while True:
         record_plan(project.root, plan)
         for experiment in (each for each in plan.experiment if each.script or commands):
-            conduct(project, plan, experiment, runner, say)
+            conduct(project, plan, experiment, runner, say, retry=commands)
         admission = admit_claims(project, plan)
         record_labels(project, admission)
         if (revised := _criticise(project, admission, runner, say)) is None:
@@ -54,10 +60,12 @@ def _criticise(
     actions = [_STOP] if number == MOST_ROUNDS else [_STOP, _REVISE, _MORE]
     by_name = {each.name: each for each in theirs}
 
+    code = {each.name: read_source(project.root / each.script).text for each in theirs}
+
     def problems(answer: Json) -> Iterator[str]:
         yield from prose_problems("critique", answer["critique"])
         if answer["action"] == _REVISE:
-            yield from prose_problems("change", answer["change"])
+            yield from method_problems("change", answer["change"], code[answer["experiment"]])
         if answer["action"] == _MORE and 2 * len(by_name[answer["experiment"]].seeds) > _MOST_SEEDS:
             yield "there can be no more seeds"
 
@@ -67,7 +75,7 @@ def _criticise(
         {
             "round": number,
             "claims": _claims(admission),
-            "code": {each.name: read_source(project.root / each.script).text for each in theirs},
+            "code": code,
             "earlier_changes": [step["change"] for step in earlier],
         },
         object_of(

@@ -1,17 +1,31 @@
 """Spreads the labels of the planned claims through a draft, or makes it a failure report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from claimlock.agents.writer import labelled, protocol
 from claimlock.agents.writer.audit import Materials
 from claimlock.agents.writer.blueprint import Blueprint
 from claimlock.agents.writer.brief import sentences
-from claimlock.agents.writer.prose import Draft, Paragraph, Section, Sentence, plain_text, sentence
+from claimlock.agents.writer.facts import Fact
+from claimlock.agents.writer.prose import (
+    Cite,
+    Draft,
+    Figure,
+    Paragraph,
+    Ref,
+    Section,
+    Sentence,
+    Table,
+    facts_in,
+    plain_text,
+    sentence,
+)
 from claimlock.agents.writer.words import uncapitalised
 from claimlock.experiments.admission import Admission
-from claimlock.gates.restating import asserts
+from claimlock.gates.restating import overstates
 
+Block = Paragraph | Table | Figure
 _FAILURE = {
     "Introduction": "Hypothesis",
     "Methods": "What was tried",
@@ -25,68 +39,96 @@ _FAILURE = {
 def with_labels(draft: Draft, blueprint: Blueprint, materials: Materials) -> Draft:
     if (admission := materials.admission) is None:
         return draft
-    claims = sorted(admission.claims, key=lambda each: not each.claim.central)
-    study = materials.facts.study
-    verdicts = {each.claim.name: labelled.verdict(each) for each in claims}
+    verdicts = {each.claim.name: labelled.verdict(each) for each in admission.claims}
     leads = {claim.finding.planned: claim.finding.lead for claim in blueprint.claims}
     summary, conclusion, limits = [], [], []
-    for each in claims:
-        found = list(labelled.as_found(each, study))
-        lead = [leads[each.claim.name]] if each is claims[0] and each.tests else []
-        summary += [
-            verdicts[each.claim.name],
-            *(lead if each.label != "partly supported" else found),
-        ]
+    for at, each in enumerate(sorted(admission.claims, key=lambda each: not each.claim.central)):
+        verdict = verdicts[each.claim.name]
+        found = list(labelled.as_found(each, materials.facts.study))
+        lead = [leads[each.claim.name]] if each.tests and not at else []
+        summary += [verdict, *(found if each.label == "partly supported" else lead)]
+        found = [_pointing(said, leads[each.claim.name], draft) for said in found]
         if each.label == "contradicted" and not each.claim.central:
-            limits += [verdicts[each.claim.name], *found]
+            limits += found
+            conclusion.append(verdict)
         else:
-            conclusion += [verdicts[each.claim.name], *found]
-    critique = [] if not admission.has_failed else _critique(materials)
-    additions = {
-        "Abstract": _fixed(summary),
-        "Methods": (*_fixed(protocol.criteria(materials)), *_fixed(protocol.origin(materials))),
-        "Conclusion": _fixed(conclusion),
-    }
-    additions["Proposed method"] = additions["Methods"]
+            conclusion += found if found and not each.claim.central else [verdict, *found]
     sections: list[Section] = []
     for section in draft.sections:
-        blocks = [*_without_withdrawn(section, admission), *additions.get(section.heading, ())]
-        if section.heading in ("Discussion", "Limitations"):
-            reading = [*_fixed(protocol.shortfalls(admission)), *_fixed(critique)]
-            blocks = [*reading, *blocks, *_fixed([*limits, *protocol.cautions(materials)])]
-        if section.heading in ("Results", "Planned results"):
-            blocks += _fixed(_without_numbers(admission, verdicts))
+        blocks = list(_without_withdrawn(section, admission))
+        match section.heading:
+            case "Abstract":
+                blocks += _fixed(summary)
+            case "Methods" | "Proposed method":
+                blocks = _ending(blocks, protocol.methods(materials))
+            case "Results" | "Planned results":
+                blocks += _fixed(_without_numbers(admission, verdicts))
+            case "Discussion" | "Limitations":
+                reading = _fixed([*protocol.standing(admission), *_critique(materials)])
+                blocks = [*reading, *blocks, *_fixed([*limits, *protocol.cautions(materials)])]
+            case "Conclusion":
+                blocks = [*_fixed(conclusion), *blocks]
         sections.append(replace(section, blocks=tuple(_judged(blocks, blueprint, verdicts))))
         if section.heading in ("Methods", "Proposed method"):
-            sections += protocol.history(materials)
+            sections.append(
+                Section("Deviations from the plan", _fixed(protocol.changes(materials)), 2)
+            )
     title = draft.title
-    if doubted := [e for e in claims if e.label != "supported" and asserts(title, e.claim.text)]:
-        title = f"A test of the hypothesis that {labelled.clause(doubted[0])}"
+    for each in [each for each in admission.claims if overstates(title, each)][:1]:
+        title = f"A test of the hypothesis that {labelled.clause(each)}"
     draft = replace(draft, title=title, sections=tuple(sections))
     return _failure_report(draft, materials) if admission.has_failed else draft
 
 
-def _fixed(said: Sequence[Sentence] | Iterator[Sentence]) -> tuple[Paragraph, ...]:
+def _fixed(said: Iterable[Sentence]) -> tuple[Paragraph, ...]:
     every = tuple(said)
     return (Paragraph(every, "fixed"),) if every else ()
 
 
-def _without_withdrawn(section: Section, admission: Admission) -> Iterator[protocol.Block]:
-    """The brief was written before the results, and may assert what they did not bear out."""
-    doubted = [each.claim.text for each in admission.claims if each.label != "supported"]
+def _pointing(said: Sentence, lead: Sentence, draft: Draft) -> Sentence:
+    """With a reference to the table that has the values of `lead`."""
+    wanted = facts_in(lead)[0].numbers
+    for table in (b for section in draft.sections for b in section.blocks if isinstance(b, Table)):
+        if any(isinstance(c, Fact) and c.numbers == wanted for row in table.rows for c in row):
+            return sentence(plain_text(said).removesuffix("."), " (", Ref(table.label), ")")
+    return said
+
+
+def _ending(blocks: list[Block], said: Iterable[Sentence]) -> list[Block]:
+    """With `said` at the end, in the paragraph on notation if that is the last."""
+    if blocks and isinstance(last := blocks[-1], Paragraph) and last.grounding == "fixed":
+        return [*blocks[:-1], *_fixed([*last.sentences, *said])]
+    return [*blocks, *_fixed(said)]
+
+
+def _without_withdrawn(section: Section, admission: Admission) -> Iterator[Block]:
+    """The brief was written before the results, and may assert what they did not bear out.
+
+    What it credits to a source stays. In a list of contributions, the verdict takes its place.
+    """
     for block in section.blocks:
-        if isinstance(block, Paragraph) and block.grounding != "facts":
-            kept = [
-                s for s in block.sentences if not any(asserts(plain_text(s), t) for t in doubted)
-            ]
-            yield from [replace(block, sentences=tuple(kept))] * bool(kept)
-        else:
+        if not isinstance(block, Paragraph) or block.grounding in ("facts", "fixed"):
             yield block
+            continue
+        kept: list[Sentence] = []
+        for said in block.sentences:
+            is_cited = any(isinstance(part, Cite) for part in said)
+            doubted = [
+                e for e in admission.claims if not is_cited and overstates(plain_text(said), e)
+            ]
+            kept += (
+                [labelled.verdict(each) for each in doubted]
+                if doubted and block.listed
+                else [said] * (not doubted)
+            )
+        if kept:
+            grounding = "fixed" if block.listed and kept != [*block.sentences] else block.grounding
+            yield replace(block, sentences=tuple(kept), grounding=grounding)
 
 
 def _judged(
-    blocks: Sequence[protocol.Block], blueprint: Blueprint, verdicts: dict[str, Sentence]
-) -> Iterator[protocol.Block]:
+    blocks: Sequence[Block], blueprint: Blueprint, verdicts: dict[str, Sentence]
+) -> Iterator[Block]:
     """A claim's verdict opens the paragraph that has its numbers."""
     openings = {c.sentences[0]: c.finding.planned for c in blueprint.claims if c.finding.planned}
     for block in blocks:
@@ -111,7 +153,7 @@ def _critique(materials: Materials) -> list[Sentence]:
     last = [each for each in materials.story.rounds if each["seen"] == materials.admission.seal]
     if not last:
         return []
-    lead = sentence("The model that criticised the experiment offered this untested reading")
+    lead = sentence("What follows is a model's reading of the results, which we have not tested")
     return [lead, *map(sentence, sentences(last[-1]["critique"]))]
 
 

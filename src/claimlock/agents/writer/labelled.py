@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from claimlock.agents.writer.findings import graded, setting
-from claimlock.agents.writer.planned import METHOD, labels_of
+from claimlock.agents.writer.findings import graded
+from claimlock.agents.writer.planned import METHOD, places
 from claimlock.agents.writer.prose import Gap, Sentence, sentence
 from claimlock.agents.writer.study import Study
 from claimlock.agents.writer.words import listing, uncapitalised
@@ -40,7 +40,8 @@ def verdict(each: Labelled) -> Sentence:
         "partly supported": "only partly support",
         "contradicted": "contradict",
     }.get(each.label, "do not support")
-    return sentence(f"The results {verb} {hypothesis}")
+    is_uniform = len(each.tests) > 1 and {t.result for t in each.tests} in ({"met"}, {"reversed"})
+    return sentence("In every planned setting, " * is_uniform, f"the results {verb} {hypothesis}")
 
 
 def as_found(each: Labelled, study: Study) -> Iterator[Sentence]:
@@ -64,11 +65,9 @@ def as_found(each: Labelled, study: Study) -> Iterator[Sentence]:
             found = f"the comparison of {method} with {baseline} in {metric} was inconclusive"
         ending = {
             "short": ", but not clearly by the planned margin",
-            "reversed": ", contrary to the hypothesis",
             "unrepeated": ", in a measurement with no independent repeats",
         }.get(result, "")
-        where = _places(tests, study)
-        yield sentence(f"{where}, " if where else "", found, ending)
+        yield sentence(places([test.setting for test in tests], study), found, ending)
 
 
 def open_item(each: Labelled, admission: Admission) -> Sentence:
@@ -96,9 +95,3 @@ def deviation(change: Deviation) -> Sentence:
     if change.field == "seeds" and {*(change.before or ())} < {*(change.after or ())}:
         return sentence(f"We added seeds to {thing} {when}")
     return sentence(f"We changed the {field} of {thing} {when}")
-
-
-def _places(tests: list[Test], study: Study) -> str:
-    if len(tests[0].setting) == 1:
-        return setting(tuple(label for test in tests for label in labels_of(test.setting)), study)
-    return listing([setting(labels_of(test.setting), study) for test in tests])

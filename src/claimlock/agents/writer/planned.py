@@ -1,6 +1,7 @@
 """The findings of a planned study. The plan names their cells, so nothing is inferred."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from claimlock.agents.writer import names
 from claimlock.agents.writer.contrasts import Contrast
@@ -9,7 +10,8 @@ from claimlock.agents.writer.findings import Finding, graded, quantity, setting
 from claimlock.agents.writer.prose import Part, Sentence, sentence
 from claimlock.agents.writer.readings import Labels
 from claimlock.agents.writer.requests import Request
-from claimlock.agents.writer.study import Measure, Series, Values
+from claimlock.agents.writer.study import Measure, Series, Study, Values
+from claimlock.agents.writer.words import listing
 from claimlock.experiments.admission import Admission
 from claimlock.experiments.admission.labels import Labelled, Test
 from claimlock.experiments.admission.samples import Inconsistent, sample
@@ -49,6 +51,20 @@ def is_covered(request: Request, series: Series, findings: list[Finding]) -> boo
     )
 
 
+def places(settings: Sequence[Setting], study: Study) -> str:
+    """Such as "for the normal and lognormal populations, ", to open a sentence."""
+    labels = [labels_of(each) for each in settings]
+    if len(labels[0]) != 1:
+        said = listing([setting(each, study) for each in labels])
+    elif (said := setting(sum(labels, ()), study)).startswith("for "):
+        dimension, levels = labels[0][0][0], [level for ((_, level),) in labels]
+        kind = names.metric_name(dimension)
+        if all(re.fullmatch("[a-z]{3,}", each) and not study.alias(each) for each in levels):
+            kinds = re.sub(r"(?<=[^aeiou])y$", "ie", kind) + ("es" if kind[-1] in "sx" else "s")
+            said = f"for the {listing(levels)} {kinds if levels[1:] else kind}"
+    return f"{said}, " if said else ""
+
+
 def labels_of(where: Setting) -> Labels:
     return tuple((name, str(level)) for name, level in where.items())
 
@@ -82,26 +98,22 @@ def _finding(labelled: Labelled, series: Series, facts: Facts, *, is_tested: boo
     pair = labelled.claim.method, labelled.claim.baseline
     contexts = tuple(labels_of(test.setting) for test in labelled.tests)
     contrast = Contrast(series, METHOD, pair, (pair,), contexts, 0)
-    said = [_stated(contrast, test, facts, is_tested) for test in labelled.tests]
+    said = [_stated(contrast, test, facts, is_tested, at) for at, test in enumerate(labelled.tests)]
     about = labelled.claim.name if is_tested else ""
     return Finding(contrast, tuple(said), said[0], (), about)
 
 
-def _stated(contrast: Contrast, test: Test, facts: Facts, is_tested: bool) -> Sentence:
-    study, context = facts.study, labels_of(test.setting)
-    first, base = contrast.measures(context).values()
+def _stated(contrast: Contrast, test: Test, facts: Facts, is_tested: bool, turn: int) -> Sentence:
+    study = facts.study
+    first, base = contrast.measures(labels_of(test.setting)).values()
     method, baseline = (study.level_name(METHOD, level) for level in contrast.levels)
-    where, metric = setting(context, study), quantity(first, study)
-    ours, theirs = facts.value(first), facts.value(base)
+    metric, ours, theirs = quantity(first, study), facts.value(first), facts.value(base)
     body: list[Part] = [f"{metric} was ", ours, f" for {method} and ", theirs, f" for {baseline}"]
-    if (
-        is_tested
-        and test.result != "inconclusive"
-        and ours.numbers[0].text != theirs.numbers[0].text
-    ):
+    is_clear = test.result != "inconclusive" and ours.numbers[0].text != theirs.numbers[0].text
+    if is_tested and is_clear and not turn % 2:
         side = "higher" if test.difference > 0 else "lower"
         body = [f"{method} had {graded(side, metric)} (", ours, f") than {baseline} (", theirs, ")"]
     if is_tested:
         gap = facts.paired(first, base) if test.interval else facts.difference(first, base)
         body += [", a difference of ", gap]
-    return sentence(f"{where}, " if where else "", *body)
+    return sentence(places([test.setting], study), *body)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from claimlock.agents.writer.audit import Audit
+from claimlock.agents.writer import protocol
+from claimlock.agents.writer.audit import Audit, Materials
 from claimlock.agents.writer.blueprint import Blueprint
 from claimlock.agents.writer.drafting import Decision
 from claimlock.agents.writer.prose import Draft, Sentence, plain_text
@@ -52,6 +53,12 @@ def blueprint_page(blueprint: Blueprint, outline: Draft) -> str:
             lines += [f"  - `` {number.binding} ``" for number in fact.numbers]
     lines += _list("Asked for, with no evidence", [(what,) for what in blueprint.missing])
     return _page("Blueprint", lines)
+
+
+def protocol_page(materials: Materials) -> str:
+    """What the ledger says of the plan. The paper's sentences on it rest on this page."""
+    said = (*protocol.methods(materials), *protocol.changes(materials))
+    return _page("The plan, as the ledger has it", [f"- {plain_text(each)}" for each in said])
 
 
 def sentences_page(decisions: Sequence[Decision], model: str) -> str:

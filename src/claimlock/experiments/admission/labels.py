@@ -56,7 +56,7 @@ class Labelled:
 
 
 def label_claim(claim: PlannedClaim, experiment: Experiment, evidence: Evidence) -> Labelled:
-    """`evidence` holds the experiment's admitted results. Raises `Inconsistent` if they lack any."""
+    """`evidence` holds the experiment's admitted results."""
     if claim.criterion:
         return _by_criterion(claim, evidence)
     tests = tuple(_test(claim, experiment, setting, evidence) for setting in claim.settings)

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from claimlock.gates.criteria import criterion
 from claimlock.gates.model import Blocker, Unchecked
-from claimlock.gates.restating import asserts, mentions
+from claimlock.gates.restating import mentions, overstates
 from claimlock.gates.sections import text_of
 from claimlock.gates.situation import Situation
 
@@ -105,12 +105,12 @@ def admitted_claims(now: Situation) -> Iterator[Blocker]:
             message = f"code cannot judge the planned claim `{name}`: {each.reason}"
             yield Blocker("undecided-claim", message, help, about, name=name, quote=text)
         elif each.label != "supported":
-            stated = [sentence for sentence in said if asserts(sentence, text)]
+            stated = [sentence for sentence in said if overstates(sentence, each)]
             for sentence in stated:
                 message, held = f"{state}, and the paper asserts it", (*about, sentence)
                 help = ACTIONS[each.label]
                 yield Blocker("unadmitted-claim", message, help, held, "alone", quote=sentence)
-            if not stated and not any(mentions(sentence, text) for sentence in said):
+            if not stated and not any(mentions(sentence, each) for sentence in said):
                 message = f"{state}, and no sentence was found that reports this"
                 help = "report the outcome, or accept this if the paper does so in other words"
                 yield Blocker("unreported-outcome", message, help, about, name=name, quote=text)

@@ -5,7 +5,7 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from claimlock.checks.drift.vocabulary import FUNCTION_WORDS, stem
@@ -13,7 +13,7 @@ from claimlock.checks.tracer.words import split_words
 from claimlock.core.errors import InputError
 from claimlock.core.files import read_source
 from claimlock.core.limits import MIB
-from claimlock.core.project import Project
+from claimlock.core.project import STATE, Project
 from claimlock.gates.register.model import Support
 from claimlock.manuscript.sentences import sentence_bounds
 
@@ -25,6 +25,7 @@ _CODE = re.compile(
     r"(?i)(?:\.(?:py|r|jl|m|do|sas|sh|c|cc|cpp|rs|go|java|js|ts|sql|nf|smk|ipynb|ya?ml|cfg)|file)$"
 )
 _SKIPPED = frozenset("build node_modules venv env site-packages __pycache__ sources".split())
+_PROTOCOL = f"{STATE}/write/protocol.md"
 _MAX_FILES = 2000
 _CODE_LINES = 40
 _EMPTY = FUNCTION_WORDS | set("each all both use used than show shows results can".split())
@@ -81,6 +82,9 @@ class Notes:
 def _excerpts(project: Project, manuscripts: Collection[Path]) -> Iterator[_Excerpt]:
     root = project.root.resolve()
     listed = {path.resolve() for path in project.paths("notes")}
+    if (root / _PROTOCOL).is_file() and (root / _PROTOCOL).resolve().is_relative_to(root):
+        for each in _sentences(read_source(root / _PROTOCOL, MIB).text, _PROTOCOL):
+            yield _Excerpt(replace(each.support, type="log"), each.words)
     for path in dict.fromkeys([*sorted(listed), *_files(root)]):
         noted = bool(listed & {path, *path.parents} or _NOTE.match(path.name))
         noted |= path.parent.name == "notes" and path.suffix in (".md", ".txt")
