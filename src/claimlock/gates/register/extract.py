@@ -1,6 +1,7 @@
 """Picks the material claims out of a checked paper, with what the check found in each."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ from claimlock.checks.drift.compare import spelled_out
 from claimlock.checks.lock.anchors import table_name
 from claimlock.checks.trace import Statement, Verdict
 from claimlock.core.findings import Finding
-from claimlock.core.spans import Span
+from claimlock.core.spans import Source, Span
 from claimlock.gates.register import wording
 from claimlock.gates.register.model import Checked, ClaimType, Support
 from claimlock.manuscript.model import Paper, PaperTable, Passage
@@ -43,13 +44,16 @@ def extract(checked: Checked) -> list[Said]:
             numbers[verdict.where].append(verdict)
     for statement in checked.statements:
         statements[statement.passage].append(statement)
-    findings = [f for f in (*checked.findings, *checked.baselined) if f.severity != "note"]
+    findings: dict[Source, list[Finding]] = defaultdict(list)
+    for finding in sorted((*checked.findings, *checked.baselined), key=_start):
+        if finding.severity != "note":
+            findings[finding.span.source].append(finding)
     claims: dict[tuple[object, ...], Said] = {}  # two manuscripts may include one file
     for paper in checked.papers:
         paragraphs: dict[int, list[Said]] = defaultdict(list)
         for said in _units(paper):
             said.numbers, said.statements = numbers[said.where], statements[said.where]
-            said.findings = [each for each in findings if _inside(each.span, said.span)]
+            said.findings = _within(findings[said.span.source], said.span)
             said.evidence += _computed(said)
             said.beside = paragraphs[said.where.paragraph]
             said.beside.append(said)
@@ -134,5 +138,10 @@ def _computed(said: Said) -> Iterator[Support]:
                     yield Support("computational_artifact", named[1], metadata)
 
 
-def _inside(inner: Span, outer: Span) -> bool:
-    return inner.source is outer.source and outer.start <= inner.start < outer.end
+def _within(findings: list[Finding], span: Span) -> list[Finding]:
+    low, high = (bisect_left(findings, at, key=_start) for at in (span.start, span.end))
+    return findings[low:high]
+
+
+def _start(finding: Finding) -> int:
+    return finding.span.start
