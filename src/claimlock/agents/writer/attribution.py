@@ -10,6 +10,8 @@ from claimlock.agents.writer.prose import Sentence, facts_in, words_of
 from claimlock.agents.writer.study import Measure, Study
 
 _ATTACHED = re.compile(r"\)? (?:for|with|in|of|at|under|on|using)(?: the)? ")
+_AGAINST = re.compile(r",? (?:against|versus|compared (?:with|to)) ")
+_INVERTED = re.compile(r"(?i)\b(?:compar\w+|relative|against|unlike|than|versus|contrast)\b")
 _CLAUSE = re.compile(r"[;,]|\b(?:and|while|whereas|but)\b")
 _AS_A_GAP = re.compile(
     r"(?i)(?:\bby|(?:difference|gap|margin|gain|improvement|increase|reduction|drop)"
@@ -45,12 +47,23 @@ def misattributions(said: Sentence, measures: Sequence[Measure], study: Study) -
                 yield f"this value is the {fact.description}; name just that, next to it"
                 break
     yield from _significance(text, facts)
+    if ranked := re.search(r"\bfollowed by\b", text):
+        values = [(at, f.numbers[0].value) for at, f in places if f.kind in ("value", "median")]
+        order = [v for at, v in values if at < ranked.start()][-1:]
+        order += [v for at, v in values if at > ranked.start()]
+        if order not in (sorted(order), sorted(order, reverse=True)):
+            yield "“followed by” must give the conditions in the order of their values"
 
 
 def _owner(at: int, values: list[int], mentions: list[Named], text: str) -> list[str]:
     """Which of several names a reader would give to the value at `at`. Two names are no answer."""
     if re.search(r"\brespectively\b", text):
         return [mentions[values.index(at)].key[1]] if len(mentions) == len(values) else []
+    is_pair = len(values) == len(mentions) == 2 and mentions[1].end < values[0]
+    # "A beat B, with x against y". After "compared with B," the subject comes second.
+    is_pair = is_pair and not _INVERTED.search(text[: mentions[0].start])
+    if is_pair and _AGAINST.fullmatch(text, values[0] + 1, values[1]):
+        return [mentions[values.index(at)].key[1]]
     attached = {
         value: mention
         for value in values

@@ -28,6 +28,7 @@ _SENSES = {
 }
 COMPARING = re.compile("(?i)" + "|".join(rf"\b(?P<{s}>{words})\b" for s, words in _SENSES.items()))
 NEGATION = re.compile(r"(?i)\b(?:not|no|never|neither|nor|cannot|without|fail\w*|non)\b|n['’]t\b")
+_OWNED = re.compile(r" (?:for|with|in|under) (?:the )?")  # "was lowest for X"
 _CLAUSE = re.compile(r";|\b(?:while|whereas|but|although|though|yet)\b")
 
 
@@ -134,6 +135,8 @@ def _sides(word: re.Match[str], text: str, levels: list[Named]) -> tuple[Named, 
         subjects = [
             m for m in before[::-1] + after if not names.is_number(m.key[1])
         ] or before + after
+        if after and subjects[0] is after[0] and _OWNED.fullmatch(text, word.end(), after[0].start):
+            return after[0], set()
         unmarked = [
             m for m in subjects if not re.search(r"(?i)\b(?:on|at|for) (?:the )?$", text[: m.start])
         ]

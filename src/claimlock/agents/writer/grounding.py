@@ -28,6 +28,7 @@ from claimlock.agents.writer.prose import (
     words_of,
 )
 from claimlock.agents.writer.slots import NUMBER_WORD, SLOT, Masked, mask, strays
+from claimlock.agents.writer.trends import judge_trends
 from claimlock.agents.writer.words import FUNCTION_WORDS, TOKEN, overlap, stem, terms
 from claimlock.checks.registry import run_rules
 from claimlock.checks.tracer.run import trace_paper
@@ -36,6 +37,9 @@ from claimlock.manuscript.read import read_paper
 _PUNCTUATION = frozenset(" .,;:?()'’“”-–—")
 _BROKEN_OFF = re.compile(
     r"\s[.,;:)]|\(\)|\b(?:of|for|with|to|at|by|from|than|and|or|the|an|is|was|are|were) ?[.,;:]"
+)
+_SIGNPOST = re.compile(
+    r"(?:This|Our|The) (?:study|work|analysis) has (?:several |some )?limitations\."
 )
 # How many words of meaning a sentence may have that neither its draft nor its sources have.
 _NEW_WORDS = {"brief": 0, "facts": 0, "summary": 1, "sources": 1, "interpretation": 1}
@@ -57,6 +61,17 @@ class Ground:
     @cached_property
     def masked(self) -> Masked:
         return mask(self.plain)
+
+    @cached_property
+    def shown(self) -> dict[str, object]:
+        """What a model is given to reword."""
+        templates = self.masked.templates
+        inputs = {"slots": self.masked.legend(" ".join(templates))}
+        cited = {n: s.part for n, s in self.masked.slots.items() if isinstance(s.part, Cite)}
+        if self.paragraph.grounding == "sources":
+            notes = self.source_notes(tuple(cited.values()))
+            inputs["sources"] = {f"{{{name}}}": notes[cite] for name, cite in cited.items()}
+        return {**{name: value for name, value in inputs.items() if value}, "draft": templates}
 
     @cached_property
     def withheld(self) -> frozenset[str]:
@@ -89,13 +104,14 @@ def sentence_problems(template: str, ground: Ground) -> list[str]:
     if problems := list(_form(template, ground)):
         return problems
     said = ground.masked.fill(template)
-    if said in ground.plain:
+    if said in ground.plain or (_SIGNPOST.fullmatch(template) and not ground.masked.slots):
         return []
-    problems = [
-        *strays(template, ground.masked),
-        *_results(said, ground),
-        *_wording(said, template, ground),
-    ]
+    problems = [*strays(template, ground.masked)]
+    text = vocabulary.IDIOM.sub(lambda idiom: " " * len(idiom[0]), words_of(said))
+    for trend, holds in judge_trends(said, ground.paragraph.measures, ground.materials.facts.study):
+        problems += [] if holds else [f"the evidence contradicts “{trend[0]}”"]
+        text = text[: trend.start()] + " " * len(trend[0]) + text[trend.end() :]
+    problems += [*_results(said, text, ground), *_wording(said, text, template, ground)]
     return list(dict.fromkeys(problems or _checker(said, ground)))
 
 
@@ -120,9 +136,9 @@ def _form(template: str, ground: Ground) -> Iterator[str]:
         yield "write one sentence"
 
 
-def _results(said: Sentence, ground: Ground) -> Iterator[str]:
+def _results(said: Sentence, text: str, ground: Ground) -> Iterator[str]:
+    """`text` is the sentence's words, less those that have been judged."""
     study, measures = ground.materials.facts.study, ground.paragraph.measures
-    text = words_of(said)
     drafted = _support(said, ground)
     if facts_in(said) or not re.search(r"(?i)significan", drafted) or measures:
         yield from misattributions(said, measures, study)
@@ -153,15 +169,19 @@ def _support(said: Sentence, ground: Ground) -> str:
     return " ".join([*map(words_of, usable), *ground.source_notes(said).values()])
 
 
-def _wording(said: Sentence, template: str, ground: Ground) -> Iterator[str]:
-    text, grounding = words_of(said), ground.paragraph.grounding
+def _wording(said: Sentence, text: str, template: str, ground: Ground) -> Iterator[str]:
+    grounding = ground.paragraph.grounding
     support = _support(said, ground)
     closest = ground.plain[ground.closest(template)]
     original = words_of(closest)
-    known = terms(support) | vocabulary.CONNECTING
+    known = vocabulary.with_synonyms(support) | vocabulary.CONNECTING | vocabulary.EVERYDAY
     if grounding in ("summary", "interpretation"):
         known |= terms(ground.materials.brief.said("title", "question", "background", "method"))
-    words = [word for word in TOKEN.findall(text) if word.lower() not in FUNCTION_WORDS]
+    if grounding == "interpretation":
+        known |= terms(ground.materials.brief.said("related"))
+    # `_results` holds each comparing word to the evidence, or else to the draft.
+    bare = COMPARING.sub(" ", text)
+    words = [word for word in TOKEN.findall(bare) if word.lower() not in FUNCTION_WORDS]
     new = list(dict.fromkeys(word for word in words if not terms(word) <= known))
     hedged = vocabulary.HEDGE.search(text) is not None
     allowance = _NEW_WORDS[grounding]
@@ -174,15 +194,18 @@ def _wording(said: Sentence, template: str, ground: Ground) -> Iterator[str]:
     ]
     names += [word for word in new if stem(word) in ground.withheld]
     if names or len(new) > allowance:
-        yield f"nothing given supports these words: {', '.join((names or new)[:6])}"
+        advice = "; hedge each clause that has one" * (grounding == "interpretation" and not names)
+        yield f"nothing given supports these words: {', '.join((names or new)[:6])}{advice}"
     if not terms(text) & (terms(support) - vocabulary.CONNECTING) and not (hedged and new):
         yield "the sentence says nothing that the draft says"
     for plain in ground.plain:
         shown = terms(words_of(plain)) - vocabulary.CONNECTING
         if {p for p in said if isinstance(p, Ref)} & {*plain} and not shown <= terms(text):
             yield "say what the figure or table shows, as the draft does"
+    stated = original.lower().split()
+    stated += ["every", "all"] if {"each", "every", "all"} & {*stated} else []
     for word in vocabulary.OVERCLAIM.finditer(text):
-        if stem(word[0]) not in terms(original) and word[0].lower() not in original.lower().split():
+        if stem(word[0]) not in terms(original) and word[0].lower() not in stated:
             yield f"“{word[0]}” claims more than the evidence shows"
     if grounding == "interpretation" and hedged and overlap(text, original) < 0.3:
         return

@@ -11,6 +11,7 @@ from claimlock.agents.writer.prose import Cite, Part, Ref, Sentence, plain_text,
 from claimlock.agents.writer.words import FUNCTION_WORDS, stem
 
 SLOT = re.compile(r"\{([^{}]*)\}")
+_SET_TO = re.compile(r"\b(?:set|equals?|fixed) (?:to|at)(?:[\s,]|and|or)*$")
 _BRACKETED = re.compile(r"(\S+) \((\{[a-z]+\})\)")
 NUMBER_WORD = re.compile(
     r"(?i)\b(?:zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six"
@@ -77,6 +78,8 @@ def neighbours(before: str, after: str) -> tuple[str, str]:
         for w in re.findall(r"[^\W\d_]+", SLOT.sub(" ", before))
         if w.lower() not in FUNCTION_WORDS
     ]
+    if earlier[1:] and _SET_TO.search(SLOT.sub(" ", before)):
+        earlier.pop()
     following = re.match(r"[ -]?([^\W\d_]+)", after)
     later = following[1] if following and following[1].lower() not in FUNCTION_WORDS else ""
     return earlier[-1] if earlier else "", later

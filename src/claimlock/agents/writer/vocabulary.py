@@ -2,7 +2,7 @@
 
 import re
 
-from claimlock.agents.writer.words import stems
+from claimlock.agents.writer.words import TOKEN, stem, stems, terms
 
 # These join or frame statements, and state no method, result or field of their own.
 CONNECTING = stems(
@@ -27,6 +27,37 @@ CONNECTING = stems(
     rose rise fell fall increase decrease reduce reduction improve improvement faster slower
     significant significantly"""
 )
+# A model may use these too. They bind a sentence together, and add nothing to what it claims.
+EVERYDAY = stems(
+    """accompany act actually altogether amount aspect attention beside call comprise constitute
+    denote doing employ enter entail essentially involve latter former naturally nevertheless
+    nonetheless originally overview place purpose respond role separately serve simply subsequent
+    thereby trace unlike whilst write"""
+)
+IDIOM = re.compile(
+    r"(?i)\b(?:(?:so|thus|how|as) far|to (?:this|that) end|on the other hand|in other words"
+    r"|at the same time|^first(?=,)|for instance)\b"
+)
+# Where the draft has one of a group, a model may write another.
+_SYNONYMS = [
+    [*map(str.strip, group.split(","))]
+    for group in """need, require, demand, call for; change, modify, alter, vary, varies
+    carry over, generalise, transfer, extend; often, frequently, commonly; mostly, mainly, largely
+    usual, standard, conventional, customary; wrong, incorrect, erroneous; mistake, error
+    true, correct; look at, inspect, examine; let, allow, enable, permit; protect, shield, guard
+    keep, kept, retain, preserve, maintain; choose, chose, chosen, select, pick; cheaply, inexpensively
+    exactly, precisely; share, proportion, fraction; mix, blend, combine; repeat, replicate
+    evenly, uniformly; spread, distribute; stop, halt; effect, affect, influence; remedy, solution
+    attractive, appealing; hard, difficult; easy, simple, straightforward; whole, entire
+    split, divide, partition; remove, discard, exclude, omit; collect, gather; make, made, create
+    make, made, generate, construct, build, built; check, verify; help, aid, assist; part, portion
+    kind, type, sort; costly, expensive; rarely, seldom; usually, typically, generally; behind, underlying
+    about, roughly, approximately; tied to, linked to, attached to; treat, regard; rest, remainder
+    order, ordering, ranking; setting, condition; people, individuals; use, rely, relies
+    large, big; try, tried, attempt; buy, purchase; get, got, receive; give, gave, given, assign""".replace(
+        "\n", ";"
+    ).split(";")
+]
 # In a request these name no quantity, so they are never reported as missing from the results.
 ASKING = CONNECTING | stems(
     """say tell estimate mention know want like please section key primary secondary headline
@@ -53,3 +84,14 @@ OVERCLAIM = re.compile(
     r"|universal\w*|all|every|any|consistently|perfect\w*|optimal|caus(?:es?|ed)|revolution\w*"
     r"|crucial\w*)\b"
 )
+
+
+def with_synonyms(text: str) -> frozenset[str]:
+    """The terms of `text`, and those that may stand for them."""
+    spelled = f" {' '.join(map(stem, TOKEN.findall(text)))} "
+    groups = (
+        group
+        for group in _SYNONYMS
+        if any(f" {' '.join(map(stem, words.split()))} " in spelled for words in group)
+    )
+    return terms(text).union(*(terms(" ".join(group)) for group in groups))
