@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import stdev
 
 from claimlock.agents.writer.study import Measure, Series, read_study
 from claimlock.agents.writer.words import terms
@@ -83,7 +84,7 @@ def _listed(results: Evidence, aliases: dict[str, str]) -> Iterator[Fact]:
     for leaf in results.leaves:
         binding = bindings.at(leaf.file, leaf.path)
         if binding not in seen and bindings.at(leaf.file, (*leaf.path[:-1], "*")) not in seen:
-            about = ", ".join([pointer(leaf.path), *(f"{k}={v}" for k, v in leaf.context)])
+            about = ", ".join([pointer(leaf.path), *(f"{k} {v}" for k, v in leaf.context)])
             yield Fact(about, leaf.value, binding, (leaf.file,), leaf.unit)
     for table in results.tables:
         about = f"rows of a table with the columns {', '.join(c.name for c in table.columns)}"
@@ -91,10 +92,8 @@ def _listed(results: Evidence, aliases: dict[str, str]) -> Iterator[Fact]:
 
 
 def _measured(series: Series, measure: Measure) -> Fact:
-    from statistics import stdev
-
     labels = (*series.scope, *measure.labels)
-    named = ", ".join(level if name[:1] == "#" else f"{name}={level}" for name, level in labels)
+    named = ", ".join(level if name[:1] == "#" else f"{name} {level}" for name, level in labels)
     beside = [
         (str(role), each.values[0]) for role, each in measure.parts.items() if role != "value"
     ]
