@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from claimlock.agents.reviewer.model import Review, Scores, Weakness
 from claimlock.agents.reviewer.store import keep_review
+from claimlock.agents.reviser.model import Concern, Revision, Turn, Version
+from claimlock.agents.reviser.store import save
 from claimlock.cli.app import main
 from claimlock.core.project import open_project
 
@@ -128,6 +130,38 @@ def test_a_change_on_disk_is_shown_and_must_be_seen_before_it_is_approved(serve,
     press(page, "Approve$")
     expect(section).to_have_accessible_name("G7 Introduction, approved")
     assert [each["summary"] for each in study.entries()] == ["approved G7:introduction"] * 2
+
+
+def test_approving_together_leaves_out_a_rejected_claim_and_an_unticked_one(serve, study, page):
+    client = serve()
+    page.goto(client.link)
+    tab(page, "Claims")
+    client.token = page.evaluate("localStorage.token")
+    first = client.view()["claims"][0]["id"]
+    page.get_by_label("Show").select_option("All")
+    page.get_by_role("checkbox").last.uncheck()
+    assert client.act(do="things", names=[first], action="reject", reason="untrue")[0] == 200
+    expect(page.get_by_role("checkbox").first).not_to_be_checked()
+    press(page, r"Approve \d")
+    settle(page)
+    rejected, *between, unticked = (each["status"] for each in client.view()["claims"])
+    assert (rejected, set(between), unticked) == ("rejected", {"approved"}, "pending")
+
+
+def test_a_revision_shows_its_scores_and_weaknesses(serve, study, page):
+    turn = Turn(1, "resolved", "a run was added")
+    concern = Concern("W1", 1, "a model", MARKUP, "execution", "major", "said", turns=[turn])
+    versions = [Version(at, {}, 50, score) for at, score in enumerate((4, 6))]
+    revision = Revision(
+        1, "paper/paper.md", [], "reviewer", ["m"], "m", {}, versions=versions, concerns=[concern]
+    )
+    save(open_project(study.root), revision)
+    page.goto(serve().link)
+    tab(page, "Review")
+    plot = page.get_by_role("img", name="score for each version: 4, 6")
+    assert plot.evaluate("each => each.decode().then(() => each.naturalWidth)") > 100
+    expect(page.locator("#pane")).to_contain_text("1 of 1 of execution")
+    expect(page.locator("#pane .list")).to_contain_text(MARKUP)
 
 
 def test_a_typed_binding_is_tried_first_and_a_refused_reason_is_kept(serve, study, page):

@@ -82,6 +82,23 @@ def test_the_paper_keeps_its_maths_lists_floats_and_references(latex):
     assert ["th", {"colspan": 2}] in [each[:2] for each in find(table, "th")]
 
 
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        (
+            "a.tex",
+            r"Type \verb|$x| and then read ($y_i$). A stray $ sign." + "\n\nAnd then read $z$.",
+        ),
+        ("a.md", r"Type `d$x` and then read ($y_i$), \[then read\] for US$5 or $6, and $z$."),
+    ],
+)
+def test_words_are_never_taken_for_a_formula(study, name, typed):
+    study.write(name, typed)
+    paper = whole(View(read([Path(name)], [])))
+    assert [text(each) for each in find(paper, "math")] == ["yi", "z"]
+    assert text(next(find(paper, "code"))).endswith("$x")
+
+
 def test_a_picture_from_outside_the_project_or_a_damaged_one_is_left_out(study):
     study.write("../private.svg", "<svg/>")
     study.write("paper/cut.png", b"\x89PNG\r\n")

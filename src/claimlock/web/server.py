@@ -73,11 +73,10 @@ class Server(ThreadingHTTPServer):
                 raise Outdated
             try:
                 at = int(query.get("id", ""))
-                return (
-                    view.number(at, context=True)
-                    if path == "/number"
-                    else view.citations.passages(at)
-                )
+                if path == "/number":
+                    return view.number(at, context=True)
+                with self.turn:  # PDFium may be used by one thread at a time
+                    return view.citations.passages(at)
             except (ValueError, IndexError) as error:
                 raise InputError(f"the paper has no such {path[1:]}") from error
         if (path, body is None) not in (("/view", True), ("/act", False)):

@@ -62,14 +62,14 @@ function receive(reply, byOwner) {
 
 // Returns the reply, or nothing if the request was refused. `next` runs before the page is drawn.
 async function act(body, next) {
-  if (state.busy) return;
+  if (state.busy) return notify("Still working on the last one. Try again in a moment.", "working");
   if ($("dialog").open && $("dialog").dataset.outdated) {
     return notify("The project changed meanwhile. Cancel, and look at it again.", "failed");
   }
   state.busy = true;
   state.actions += 1;
   document.body.ariaBusy = "true";
-  notify("Working…", "working");
+  notify(state.seat.signs && !body.numbers ? "Signing. Your terminal or your key may ask for you." : "Working…", "working");
   try {
     const reply = await request("/act", versions(), { ...body, version: state.view.version });
     if (reply.view) next?.(reply.view, reply);

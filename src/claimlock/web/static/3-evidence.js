@@ -101,7 +101,7 @@ function drawNumber(id, detail) {
     mayAct() && h("div.buttons",
       number.fixable && button(`Write ${number.expected} in the paper`, () => act({ do: "fix", numbers: [id] }), { key: "f", look: "primary" }),
       !["traced", "exempt"].includes(number.status) && button("Exempt…", () => exemptNumbers([id], number.text), { key: "e" }),
-      lock && number.status !== "traced" && button("Forget its entry", () => act({ do: "unbind", numbers: [id] }))),
+      lock && number.status !== "traced" && button("Forget its entry", () => act({ do: "unbind", numbers: [id] }), { look: "link" })),
     settled && candidates[0] && drawCandidate(candidates[0]),
     others.length > 0 && [h("h4", settled ? "Other candidates" : "Candidates"), others.map((each, at) => offerCandidate(id, each, at))],
     mayAct() && ownBinding(id),

@@ -11,20 +11,27 @@ function around(quote, width = 60) {
   return [start, h("mark", number), end];
 }
 
+// The owner's ticks and folds outlast a new drawing. What was objected to starts without a tick.
+const ticks = new Map();
+const folds = new Map();
+const objectedTo = (item) => ["rejected", "escalated"].includes(item.status) || (item.thing && !item.awaits);
+
 // A list whose ticked rows `offer` can act on. All are listed, so that none is settled unseen.
 function ticked(items, draw, offer) {
-  const chosen = new Set(items);
+  const key = (item) => item.hash ?? item.quote;
+  const chosen = new Set(items.filter((item) => ticks.get(key(item)) ?? !objectedTo(item)));
+  const tick = (item, on) => (ticks.set(key(item), on), chosen[on ? "add" : "delete"](item));
   const bar = h("div.buttons.bulk");
   const update = () => fill(bar, offer(items.filter((each) => chosen.has(each))), items.length > 1 &&
     button(chosen.size ? "Tick none" : "Tick all", () => tickAll(!chosen.size), { look: "link" }));
   const tickAll = (on) => {
-    items.forEach((each) => chosen[on ? "add" : "delete"](each));
+    items.forEach((each) => tick(each, on));
     list.querySelectorAll("input").forEach((box) => (box.checked = on));
     update();
     bar.lastChild.focus();
   };
   const row = (item) => {
-    const onchange = (event) => (chosen[event.target.checked ? "add" : "delete"](item), update());
+    const onchange = (event) => (tick(item, event.target.checked), update());
     const box = h("input", { type: "checkbox", checked: chosen.has(item), onchange, "aria-label": `Include ${item.text ?? item.message}` });
     return h("div.ticked", box, h("div", draw(item)));
   };
@@ -36,9 +43,12 @@ function ticked(items, draw, offer) {
 const offering = (allowed, offer) => Object.assign(offer, { hidden: !allowed });
 
 // Its body is drawn when it is first opened.
-function group(title, status, total, body, open) {
+function group(title, status, total, body, openAtFirst) {
+  const key = [state.pane, state.pane === "gate" && currentGate().id, title].join();
+  const open = folds.get(key) ?? openAtFirst;
+  const onclick = () => folds.set(key, !details.open);
   const draw = () => details.children.length === 1 && details.append(...present([body()]));
-  const details = h("details.group", { open, ontoggle: draw }, h("summary", sign(status), h("b", title), h("span.total", String(total))));
+  const details = h("details.group", { open, ontoggle: draw }, h("summary", { onclick }, sign(status), h("b", title), h("span.total", String(total))));
   if (open) draw();
   return details;
 }

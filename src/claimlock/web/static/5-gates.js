@@ -118,13 +118,16 @@ PANES.gate = {
   draw() {
     const gate = currentGate();
     const [blockers, risks] = [gate.blockers, gate.risks].map((hashes) => hashes.map((hash) => state.view.blockers[hash]));
+    const criteria = Object.entries(gate.criteria);
+    const passed = criteria.filter(([, outcome]) => outcome === "passed");
     const criterion = ([name, outcome]) => h("li", sign(outcome), capital(words(name)), h("span.quiet", words(outcome)));
     return [
       h("div.line.lead", h("h2", gateTitle(gate)), badge(gate.state)),
       gate.id === "G8" && !nextGate(state.view) && drawRelease(),
       gate.objection && h("div.card", decision(gate.objection)),
       gate.state === "approved" && decision(gate.approval),
-      h("ul.criteria", Object.entries(gate.criteria).map(criterion)),
+      h("ul.criteria", criteria.filter((each) => !passed.includes(each)).map(criterion)),
+      passed.length > 0 && h("details", h("summary", `${passed.length} of ${criteria.length} criteria passed`), h("ul.criteria", passed.map(criterion))),
       gate.unchecked.map((reason) => h("p.quiet", coded(`Not checked: ${reason}.`))),
       groupBy(blockers, (each) => each.kind).map(([kind, alike]) =>
         group(capital(words(kind)), "blocked", alike.length, () => drawBlockers(kind, alike), alike.length <= 8 * PAGE)),

@@ -5,7 +5,8 @@ const LABELS = {
   taxonomy: ["grounded_fact", "inference", "assumption", "tbd_placeholder"],
 };
 const FILTERS = {
-  "Waiting for a decision": (claim) => claim.status !== "approved",
+  "Waiting for a decision": (claim) => ["pending", "revised"].includes(claim.status),
+  "Rejected or escalated": objectedTo,
   "With a problem": (claim) => claim.problems.length > 0,
   Approved: (claim) => claim.status === "approved",
   All: () => true,

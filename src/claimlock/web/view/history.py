@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from claimlock.agents.reviewer.model import Weakness
 from claimlock.agents.reviewer.store import stored_reviews
+from claimlock.agents.reviser.model import Revision
 from claimlock.agents.reviser.store import revisions
 from claimlock.core.project import Project
 from claimlock.core.spans import Span
@@ -14,6 +15,8 @@ from claimlock.gates.signatures import fingerprint
 from claimlock.gates.situation import Situation
 from claimlock.web.view import Json
 from claimlock.web.view.gates import Locate
+
+_plots: dict[str, str | None] = {}
 
 
 def review_json(now: Situation, locate: Locate) -> Json:
@@ -56,11 +59,9 @@ def _weakness(weakness: Weakness | None, now: Situation, locate: Locate) -> Json
 def revision_json(project: Project) -> Json | None:
     if not (found := revisions(project)):
         return None
-    from claimlock.operations.revise_output import score_plot
-
-    last, plot = found[-1], score_plot(found[-1])
+    last = found[-1]
     return {
-        "plot": plot and f"data:image/svg+xml;base64,{base64.b64encode(plot).decode()}",
+        "plot": _plot(last),
         "scores": [each.score for each in last.versions],
         "stopped": last.stopped,
         "accepted": last.accepted,
@@ -75,6 +76,17 @@ def revision_json(project: Project) -> Json | None:
             for each in last.concerns
         ],
     }
+
+
+def _plot(revision: Revision) -> str | None:
+    """Drawing is slow beside the rest of a view, so it is done once for each set of scores."""
+    key = repr((revision.reviewer, [(v.score, v.second_scores) for v in revision.versions]))
+    if key not in _plots:
+        from claimlock.operations.revise_output import score_plot
+
+        svg = score_plot(revision)
+        _plots[key] = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}" if svg else None
+    return _plots[key]
 
 
 def ledger_json(standing: Standing) -> Json:

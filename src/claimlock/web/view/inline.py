@@ -19,7 +19,10 @@ _STAND_IN = "7039158"  # starts a numeral that no paper has, to find its place a
 _SPECIAL = re.compile(
     rf"[{CITATION}{REFERENCE}{OPAQUE}]|\^(?:\((?P<long>[^()]{{1,30}})\)|(?P<short>[-−+]?\w+))"
 )
-_ADDRESS = re.compile(r"(?:\\(?:url|doi|path|email|nolinkurl)\{|<|(?=https?:))([^\s{}<>]+)")
+_LITERAL = re.compile(
+    r"""(?x)(?:\\(?:url|doi|path|email|nolinkurl)\{|<(?=\w+[:@])|(?=https?:))([^\s{}<>]+)
+    | \\(?:verb|lstinline)([^\w\s{\[])(.*?)\2 | `([^`]+)`"""
+)
 _BARE = re.compile(r"\\(?:citet\b|citeal|citeauthor|textcite|Citet)|-?@")
 _STYLED = re.compile(
     r"""(?x)\\(?:emph|textit)\{(?P<em>[^{}]*)\} | \\textbf\{(?P<strong>[^{}]*)\}
@@ -131,8 +134,8 @@ class Inline:
         typed = piece.source.text[piece.start : piece.end + 300]
         keys = [key for key in piece.key.split(",") if key]
         if text.plain[at] == OPAQUE:
-            address = _ADDRESS.match(typed)
-            return ["code", {}, address[1]] if address else ["sup", {}, "†"]
+            literal = _LITERAL.match(typed)
+            return ["code", {}, literal[literal.lastindex or 0]] if literal else ["sup", {}, "†"]
         if not keys:
             return piece.source.text[piece.start : piece.end]
         if text.plain[at] == CITATION:

@@ -16,12 +16,13 @@ from claimlock.web.view import Node
 
 _DISPLAYS = "equation|align|alignat|gather|multline|eqnarray|flalign|displaymath|dmath"
 _MATHS = rf"""\\begin\{{(?P<name>(?:{_DISPLAYS})\*?)\}}(?P<named>.{{1,5000}}?)\\end\{{(?P=name)\}}
-    |\\\[(?P<bracketed>.{{1,5000}}?)\\\] | \$\$(?P<doubled>.{{1,5000}}?)\$\$
-    |\\\((?P<round>.{{1,2000}}?)\\\) | \\."""
-_IN_LATEX = re.compile(rf"(?sx){_MATHS} | %[^\n]* | \$(?P<inline>(?:[^$\\]|\\.){{1,2000}}+)\$")
-_IN_MARKDOWN = re.compile(
-    rf"(?sx){_MATHS} | \$(?![\s$])(?P<inline>(?:[^$\\]|\\.){{1,2000}}+)(?<!\s)\$(?!\d)"
+    | \$\$(?P<doubled>.{{1,5000}}?)\$\$"""
+_INLINE = r"(?P<inline>(?:(?!\n\s*\n)[^$\\`]|\\.){1,2000}+)"
+_IN_LATEX = re.compile(
+    rf"""(?sx){_MATHS} | \\\[(?P<bracketed>.{{1,5000}}?)\\\] | \\\((?P<round>.{{1,2000}}?)\\\)
+    | \\verb(?P<bar>\W)[^\n]*?(?P=bar) | \\. | %[^\n]* | \${_INLINE}\$"""
 )
+_IN_MARKDOWN = re.compile(rf"(?sx){_MATHS} | \\. | `[^`\n]*` | \$(?![\s$]){_INLINE}(?<!\s)\$(?!\d)")
 _DEFINITION = re.compile(r"(?m)^[ \t]*(\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b.*\})")
 _UNPRINTED = re.compile(r"(?<!\\)%.*|\\(?:label|tag\*?)\{[^{}]*\}|\\(?:nonumber|notag|xspace)\b")
 _TAGS = frozenset(
@@ -48,7 +49,7 @@ def regions(source: Source) -> list[Region]:
     return [
         Region(*found.span(found.lastgroup), found.lastgroup not in ("inline", "round"))
         for found in pattern.finditer(source.text)
-        if found.lastgroup
+        if found.lastgroup and found.lastgroup != "bar"
     ]
 
 
