@@ -21,9 +21,7 @@ def reword_draft(
     ordered = sorted(plain.paragraphs(), key=lambda at: at[0] is plain.sections[0])
     paragraphs = [
         ("Results" if paragraph.grounding == "facts" else section.heading, ground)
-        for section, paragraph in sorted(
-            plain.paragraphs(), key=lambda p: p[0] is plain.sections[0]
-        )
+        for section, paragraph in ordered
         if paragraph.grounding != "fixed" and (ground := Ground(paragraph, materials)).plain
     ]
     if runner.answerer.name == ASSISTANT.name:

@@ -38,9 +38,7 @@ _PUNCTUATION = frozenset(" .,;:?()'’“”-–—")
 _BROKEN_OFF = re.compile(
     r"\s[.,;:)]|\(\)|\b(?:of|for|with|to|at|by|from|than|and|or|the|an|is|was|are|were) ?[.,;:]"
 )
-_SIGNPOST = re.compile(
-    r"(?:This|Our|The) (?:study|work|analysis) has (?:several |some )?limitations\."
-)
+_SIGNPOST = re.compile(r"(?:This|Our|The) (?:study|work) has (?:several |some )?limitations\.")
 # How many words of meaning a sentence may have that neither its draft nor its sources have.
 _NEW_WORDS = {"brief": 0, "facts": 0, "summary": 1, "sources": 1, "interpretation": 1}
 _NEW_WORDS_IF_HEDGED = 12

@@ -29,9 +29,8 @@ def reword_together(paragraphs: list[tuple[str, Ground]], runner: Runner) -> lis
         if not isinstance(outcome, Answered):
             break
         waiting = {}
-        for name, proposed in {
-            e["id"]: e["sentences"] for e in outcome.value["paragraphs"]
-        }.items():
+        replies = {each["id"]: each["sentences"] for each in outcome.value["paragraphs"]}
+        for name, proposed in replies.items():
             said, decisions = settle(places[name][0], proposed, places[name][1])
             earlier = first.setdefault(name, decisions)
             settled[name] = said, [_since(earlier, each) for each in decisions]

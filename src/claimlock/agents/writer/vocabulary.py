@@ -1,6 +1,7 @@
 """General words of scientific prose, by what they may be taken to mean."""
 
 import re
+from functools import cache
 
 from claimlock.agents.writer.words import TOKEN, stem, stems, terms
 
@@ -39,25 +40,20 @@ IDIOM = re.compile(
     r"|at the same time|^first(?=,)|for instance)\b"
 )
 # Where the draft has one of a group, a model may write another.
-_SYNONYMS = [
-    [*map(str.strip, group.split(","))]
-    for group in """need, require, demand, call for; change, modify, alter, vary, varies
-    carry over, generalise, transfer, extend; often, frequently, commonly; mostly, mainly, largely
-    usual, standard, conventional, customary; wrong, incorrect, erroneous; mistake, error
-    true, correct; look at, inspect, examine; let, allow, enable, permit; protect, shield, guard
-    keep, kept, retain, preserve, maintain; choose, chose, chosen, select, pick; cheaply, inexpensively
-    exactly, precisely; share, proportion, fraction; mix, blend, combine; repeat, replicate
-    evenly, uniformly; spread, distribute; stop, halt; effect, affect, influence; remedy, solution
-    attractive, appealing; hard, difficult; easy, simple, straightforward; whole, entire
-    split, divide, partition; remove, discard, exclude, omit; collect, gather; make, made, create
-    make, made, generate, construct, build, built; check, verify; help, aid, assist; part, portion
-    kind, type, sort; costly, expensive; rarely, seldom; usually, typically, generally; behind, underlying
-    about, roughly, approximately; tied to, linked to, attached to; treat, regard; rest, remainder
-    order, ordering, ranking; setting, condition; people, individuals; use, rely, relies
-    large, big; try, tried, attempt; buy, purchase; get, got, receive; give, gave, given, assign""".replace(
-        "\n", ";"
-    ).split(";")
-]
+_SYNONYMS = """need, require, demand, call for; change, modify, alter, vary, varies; mistake, error;
+    carry over, generalise, transfer, extend; often, frequently, commonly; mostly, mainly, largely;
+    usual, standard, conventional, customary; wrong, incorrect, erroneous; true, correct;
+    look at, inspect, examine; let, allow, enable, permit; protect, shield, guard; stop, halt;
+    keep, kept, retain, preserve, maintain; choose, chose, chosen, select, pick; large, big;
+    exactly, precisely; share, proportion, fraction; mix, blend, combine; repeat, replicate;
+    evenly, uniformly; spread, distribute; effect, affect, influence; remedy, solution;
+    attractive, appealing; hard, difficult; easy, simple, straightforward; whole, entire;
+    split, divide, partition; remove, discard, exclude, omit; collect, gather; check, verify;
+    make, made, create, generate, construct, build, built; help, aid, assist; part, portion;
+    kind, type, sort; costly, expensive; rarely, seldom; usually, typically, generally;
+    behind, underlying; about, roughly, approximately; tied to, linked to, attached to;
+    treat, regard; rest, remainder; order, ordering, ranking; setting, condition;
+    people, individuals; try, tried, attempt; get, got, receive; give, gave, given, assign"""
 # In a request these name no quantity, so they are never reported as missing from the results.
 ASKING = CONNECTING | stems(
     """say tell estimate mention know want like please section key primary secondary headline
@@ -88,10 +84,11 @@ OVERCLAIM = re.compile(
 
 def with_synonyms(text: str) -> frozenset[str]:
     """The terms of `text`, and those that may stand for them."""
-    spelled = f" {' '.join(map(stem, TOKEN.findall(text)))} "
-    groups = (
-        group
-        for group in _SYNONYMS
-        if any(f" {' '.join(map(stem, words.split()))} " in spelled for words in group)
-    )
-    return terms(text).union(*(terms(" ".join(group)) for group in groups))
+    spelled = _spelled(text)
+    groups = (g for g in _SYNONYMS.split(";") if any(_spelled(w) in spelled for w in g.split(",")))
+    return terms(text).union(*map(terms, groups))
+
+
+@cache
+def _spelled(text: str) -> str:
+    return f" {' '.join(map(stem, TOKEN.findall(text)))} "
