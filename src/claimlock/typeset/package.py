@@ -83,7 +83,7 @@ def latex_package(job: Job, venue: Venue, *, draft: bool) -> Package:
     texts[main.name] = _marked(texts[main.name], draft)
     for name, text in texts.items():
         is_declared = re.search(r"\[(?:latin\d|ansinew|cp1252)\]\{inputenc\}", texts[main.name])
-        files[name] = text.encode(sources[name].encoding if is_declared else "utf-8", "replace")
+        files[name] = text.encode((is_declared and sources[name].encoding) or "utf-8", "replace")
     files = dict(venue.template) | files
     return Package(main.name, files, origins | {main.name: job.source.path})
 

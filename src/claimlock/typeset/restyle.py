@@ -18,7 +18,7 @@ _LAYOUT_PACKAGES = set(
 _LOADED_EARLY = {"hyperref", "xcolor", "color", "url", "graphicx", "microtype", "amsmath"}
 _LAYOUT_COMMANDS = {
     0: "IEEEoverridecommandlockouts|IEEEpeerreviewmaketitle|onehalfspacing|doublespacing",
-    1: "geometry|linespread|titlerunning|authorrunning|journal|orcid|ccsdesc|settopmatter"
+    1: "geometry|pagestyle|linespread|titlerunning|authorrunning|journal|orcid|ccsdesc|settopmatter"
     "|setcopyright|copyrightyear|acm(?:Year|DOI|ISBN|Price|Booktitle|Journal)|Description",
     2: "markboth",
     3: "acmConference",

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 _INERT = re.compile(
     r"\\begin\{(verbatim\*?|Verbatim|lstlisting|minted|filecontents\*?)\}.*?\\end\{\1\}"
     r"|\\(?:verb\*?|lstinline)([^\w\s{\[])[^\n]*?\2"
-    r"|(?P<kept>\\(?:url|href)\{[^{}]*\}|\\.)|(?P<comment>%[^\n]*)",
+    r"|(?P<kept>\\(?:url|href)\{[^{}]*\}|\\.)|(?P<comment>%[^\r\n]*)",
     re.DOTALL,
 )
 _DEFINED = re.compile(r"\\(?:(?:re)?newcommand|providecommand|[gex]?def|let)\*?\s*\{?\s*$")

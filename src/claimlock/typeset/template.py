@@ -51,16 +51,15 @@ def venue_files(name: str, example: Source, beside: Mapping[str, bytes]) -> dict
         style
     )
     asks_numbers = re.search(r"\[[^\]]*numbers[^\]]*\]\{natbib", masked(example.text) + styles)
-    is_split = "twocolumn" in options or (not like and re.search(r"(?m)^\s*\\twocolumn", styles))
-    is_split = is_split or (
-        like and like.columns == 2 and not re.search("onecol|manus|acms", options)
-    )
+    is_split = bool(re.search(r"(?m)^\s*\\twocolumn", styles))
+    if like:
+        is_split = like.columns == 2 and not re.search("onecolumn|manuscript|acmsmall", options)
     preamble = [like.preamble.strip()] if like else [r"\usepackage[T1]{fontenc}"]
-    fields = {
+    fields: dict[str, object] = {
         "name": name,
         "class": document_class,
         "options": options,
-        "columns": 2 if is_split else 1,
+        "columns": 2 if is_split or "twocolumn" in options else 1,
         "preamble": "\n".join([*preamble, *loads]),
         "title_block": like.title_block.strip() if like else "",
         "sections": [],

@@ -102,7 +102,9 @@ def set_title_block(block: TitleBlock, venue: Venue | None) -> str:
         )
     except (TemplateError, TypeError) as error:
         help = "correct it; docs/venues.md lists the names that it may use"
-        raise InputError(f"`title_block`: {error}", file=venue and venue.path, help=help) from error
+        raise InputError(
+            f"`title_block`: {error}", file=venue.path if venue else None, help=help
+        ) from error
 
 
 def _read_byline(uses: list[Use], block: TitleBlock) -> None:

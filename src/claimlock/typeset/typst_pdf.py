@@ -8,6 +8,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from claimlock.core.files import write_atomic
 from claimlock.typeset.document import prepare, span_kind
 from claimlock.typeset.pandoc import (
     Job,
@@ -97,7 +98,7 @@ def typeset_own(job: Job, notice: str) -> bytes:
         file, line = job.source.path, None
         for name, number in re.findall(r"┌─ (.+?):(\d+):\d+", error.diagnostic)[::-1]:
             if (path := Path(name).resolve()).is_file() and path.is_relative_to(job.root):
-                file, line = path, int(number)
+                file, line = (file, line) if path.name[0] == "." else (path, int(number))
         message = f"Typst stopped: {error.message}".replace(f"{job.root}{os.sep}", "")
         help = next(iter(error.hints), "correct the line")
         raise BuildError(message, file=file, line=line, help=help) from error
@@ -124,7 +125,8 @@ def _compiled(code: str, folder: Path, notice: str) -> bytes:
 
     fonts = [str(package_folder("matplotlib") / "mpl-data" / "fonts" / "ttf"), str(folder)]
     inputs = {"notice": notice}
-    pdf = typst.compile(code.encode(), root=str(folder), font_paths=fonts, sys_inputs=inputs)
+    write_atomic(main := folder / ".claimlock-main.typ", code)
+    pdf = typst.compile(str(main), root=str(folder), font_paths=fonts, sys_inputs=inputs)
     assert isinstance(pdf, bytes)
     return pdf
 

@@ -23,7 +23,7 @@ def venue_requirements(now: Situation) -> Iterator[Blocker | Unchecked]:
         return
     if gap := layout_gap(venue, "".join(now.mains[:1])):
         yield Unchecked(f"the venue's layout: {gap}")
-    planned = now.plan and missing_headings(venue, now.plan.sections)
+    planned = missing_headings(venue, now.plan.sections) if now.plan else None
     for heading in missing_parts(venue, now.papers) if planned is None else planned:
         message = f"{venue.name} requires “{heading}”, and the paper has no such heading"
         name = "-".join(heading.lower().split())
