@@ -23,7 +23,7 @@ from claimlock.agents.writer.prose import (
 )
 from claimlock.agents.writer.words import uncapitalised
 from claimlock.experiments.admission import Admission
-from claimlock.gates.restating import overstates
+from claimlock.gates.restating import mentions, overstates
 
 Block = Paragraph | Table | Figure
 _FAILURE = {
@@ -48,17 +48,23 @@ def with_labels(draft: Draft, blueprint: Blueprint, materials: Materials) -> Dra
         lead = [leads[each.claim.name]] if each.tests and not at else []
         summary += [verdict, *(found if each.label == "partly supported" else lead)]
         found = [_pointing(said, leads[each.claim.name], draft) for said in found]
-        if each.label == "contradicted" and not each.claim.central:
-            limits += found
+        if not found:
             conclusion.append(verdict)
+        elif each.claim.central:
+            conclusion += [sentence(f"Our central hypothesis is {each.label}"), *found]
+        elif each.label == "contradicted":
+            limits += found
+            conclusion.append(_pointing(verdict, leads[each.claim.name], draft))
         else:
-            conclusion += found if found and not each.claim.central else [verdict, *found]
+            conclusion += found
     sections: list[Section] = []
     for section in draft.sections:
         blocks = list(_without_withdrawn(section, admission))
         match section.heading:
             case "Abstract":
                 blocks += _fixed(summary)
+            case "Introduction":
+                blocks += _fixed(_unintroduced(blocks, admission))
             case "Methods" | "Proposed method":
                 blocks = _ending(blocks, protocol.methods(materials))
             case "Results" | "Planned results":
@@ -124,6 +130,16 @@ def _without_withdrawn(section: Section, admission: Admission) -> Iterator[Block
         if kept:
             grounding = "fixed" if block.listed and kept != [*block.sentences] else block.grounding
             yield replace(block, sentences=tuple(kept), grounding=grounding)
+
+
+def _unintroduced(blocks: Sequence[Block], admission: Admission) -> Iterator[Sentence]:
+    said = [
+        plain_text(s) for block in blocks if isinstance(block, Paragraph) for s in block.sentences
+    ]
+    new = [each for each in admission.claims if not any(mentions(text, each) for text in said)]
+    for at, each in enumerate(new):
+        also = "also " * (at > 0 or len(new) < len(admission.claims))
+        yield sentence(f"We {also}test the hypothesis that {labelled.clause(each)}")
 
 
 def _judged(

@@ -37,6 +37,8 @@ def methods(materials: Materials) -> Iterator[Sentence]:
             "A claim of a difference counts as supported if that interval lies wholly on the"
             " expected side in every planned setting"
         )
+    if sum(len(each.tests) for each in admission.claims) > 1:
+        yield sentence("The intervals are not corrected for multiple comparisons")
     for claim in (claim for claim in compared if claim.margin):
         metric = materials.facts.study.metric_name(claim.metric)
         method = materials.facts.study.level_name("method", claim.method)
@@ -84,8 +86,6 @@ def standing(admission: Admission) -> Iterator[Sentence]:
 def cautions(materials: Materials) -> Iterator[Sentence]:
     admission = materials.admission
     assert admission
-    if sum(len(each.tests) for each in admission.claims) > 1:
-        yield sentence("The intervals are not corrected for multiple comparisons")
     if not admission.planned_first or any(each.late for each in admission.deviations):
         yield sentence(
             "Some choices were made after results had been seen, so the findings should be read"
