@@ -1,5 +1,7 @@
 """Who may read and decide at the desk, and what a decision is about."""
 
+import subprocess
+
 import pytest
 
 from claimlock.cli.app import main
@@ -55,6 +57,16 @@ def test_required_signatures_are_required_at_the_desk(serve, study, key, capsys)
     capsys.readouterr()
     assert main(["verify"]) == 0
     assert ", at the desk" in capsys.readouterr().out
+
+
+def test_a_delegate_decides_only_the_delegated_gate(serve, study, key):
+    other = key.with_name("other")
+    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", other], check=True)
+    assert main(["signers", "add", "Ana Peña", f"{other}.pub", "--key", str(key)]) == 0
+    assert main(["delegate", "G3", "Ana Peña", "--key", str(key)]) == 0
+    client = serve(key=other).enter()
+    assert "not delegated" in client.approve("G1")[1]["error"]["message"]
+    assert client.approve("G3")[1]["said"] == "Ana Peña approved G3"
 
 
 def test_a_requirement_binds_a_desk_that_is_already_open(serve, study, request):

@@ -32,7 +32,7 @@ def report_html(report: Report) -> str:
     view = View(of_report(report))
     numbers = [view.number(at, context=False) for at in range(len(view.numbers))]
     citations = [view.citations.passages(at) for at in range(len(view.paper["cited"]))]
-    shown = view.json | {"code": {}}  # the file is made to be sent away
+    shown: Json = view.json | {"code": {}}  # the file is made to be sent away
     return page({"view": shown, "paper": view.paper, "number": numbers, "citation": citations})
 
 

@@ -9,7 +9,8 @@ const fill = (element, ...children) => element.replaceChildren(...present(childr
 const words = (name) => name.replace(/[-_]/g, " ");
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
-const when = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+const when = (time) =>
+  new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
 // h("p.quiet", {title: "…", onclick}, "text", child). The attributes may be left out.
 function h(selector, ...children) {
@@ -29,14 +30,18 @@ function h(selector, ...children) {
 
 function groupBy(items, key) {
   const groups = new Map();
-  for (const item of items) (groups.get(key(item)) ?? groups.set(key(item), []).get(key(item))).push(item);
+  for (const item of items)
+    (groups.get(key(item)) ?? groups.set(key(item), []).get(key(item))).push(item);
   return [...groups];
 }
 
 // Each state has a sign as well as a tone, so that colour is never the only cue.
 const TONES = {
   good: ["✓", "traced verified approved passed accepted admitted resolved"],
-  bad: ["✕", "mismatch blocked failed error miscited not_found retracted unknown rejected conflicting"],
+  bad: [
+    "✕",
+    "mismatch blocked failed error miscited not_found retracted unknown rejected conflicting",
+  ],
   weak: ["!", "unsupported warning escalated"],
   doubt: ["?", "ambiguous not_checked unverified disputed"],
   moved: ["↻", "stale revised"],
@@ -45,7 +50,8 @@ const TONES = {
 };
 const toneOf = (state) =>
   Object.keys(TONES).find((tone) => TONES[tone][1].split(" ").includes(state)) ?? "plain";
-const sign = (state) => h(`span.sign.${toneOf(state)}`, { "aria-hidden": "true" }, TONES[toneOf(state)][0]);
+const sign = (state) =>
+  h(`span.sign.${toneOf(state)}`, { "aria-hidden": "true" }, TONES[toneOf(state)][0]);
 const badge = (state) => h(`span.badge.${toneOf(state)}`, sign(state), words(state));
 
 // A double click must not land on the button that has taken the first one's place.
@@ -62,7 +68,10 @@ function paged(items, draw, size = PAGE) {
     list.append(...items.slice(from, to).map((item) => h("li", draw(item))));
     if (to >= items.length) return;
     const showMore = () => (more.remove(), add(to, to + 10 * PAGE));
-    const more = h("li", button(`Show more (${items.length - to} left)`, showMore, { look: "link" }));
+    const more = h(
+      "li",
+      button(`Show more (${items.length - to} left)`, showMore, { look: "link" }),
+    );
     list.append(more);
   };
   add(0, size);
@@ -74,7 +83,10 @@ const coded = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", pa
 const quoted = (text) => text.split(/[⟦⟧]/).map((part, at) => (at % 2 ? h("mark", part) : part));
 const breakable = (name) => name.split(/(?<=[/_.#])(?=\D)/).map((part) => [part, h("wbr")]);
 const edits = (parts) =>
-  h("p.edits", parts.map(([kind, text]) => h(["ins", "del"].includes(kind) ? kind : "span", text)));
+  h(
+    "p.edits",
+    parts.map(([kind, text]) => h(["ins", "del"].includes(kind) ? kind : "span", text)),
+  );
 
 function showDialog(question, ...body) {
   fill($("dialog"), h("h2", { id: "question" }, question), body);
@@ -90,8 +102,15 @@ function askReason(question, verb, send) {
     if (await send(input.value)) $("dialog").close();
     else fill(problem, $("notice").textContent);
   };
-  const buttons = h("div.buttons", h("button.primary", verb), button("Cancel", () => $("dialog").close()));
-  showDialog(question, h("form", { onsubmit }, h("label", "Reason, which is recorded", input), problem, buttons));
+  const buttons = h(
+    "div.buttons",
+    h("button.primary", verb),
+    button("Cancel", () => $("dialog").close()),
+  );
+  showDialog(
+    question,
+    h("form", { onsubmit }, h("label", "Reason, which is recorded", input), problem, buttons),
+  );
 }
 
 let noticeTimer;

@@ -42,12 +42,19 @@ const detailOf = async ({ kind, id }) =>
   STORED ? STORED[kind][id] : request(`/${kind}`, { id, version: state.view.version });
 
 function receive(reply, byOwner) {
-  fill($("behind"), reply.behind && coded(`This is the last version that could be read. ${explain(reply.behind)}`));
+  fill(
+    $("behind"),
+    reply.behind && coded(`This is the last version that could be read. ${explain(reply.behind)}`),
+  );
   if (!reply.view) return;
   const before = state.view;
   const watched = () => JSON.stringify(state.view?.gates && PANES[state.pane].watched?.());
   const seen = watched();
-  Object.assign(state, { view: reply.view, paper: reply.paper ?? state.paper, seat: reply.seat ?? state.seat });
+  Object.assign(state, {
+    view: reply.view,
+    paper: reply.paper ?? state.paper,
+    seat: reply.seat ?? state.seat,
+  });
   if (before && !byOwner) {
     state.moved ||= mayDecide() && watched() !== seen;
     const shifted = before.numbers.length !== state.view.numbers.length;
@@ -69,7 +76,12 @@ async function act(body, next) {
   state.busy = true;
   state.actions += 1;
   document.body.ariaBusy = "true";
-  notify(state.seat.signs && !body.numbers ? "Signing. Your terminal or your key may ask for you." : "Working…", "working");
+  notify(
+    state.seat.signs && !body.numbers
+      ? "Signing. Your terminal or your key may ask for you."
+      : "Working…",
+    "working",
+  );
   try {
     const reply = await request("/act", versions(), { ...body, version: state.view.version });
     if (reply.view) next?.(reply.view, reply);
@@ -87,7 +99,8 @@ async function act(body, next) {
 async function follow() {
   const actions = state.actions;
   try {
-    const reply = state.busy || (document.hidden && state.view) ? null : await request("/view", versions());
+    const reply =
+      state.busy || (document.hidden && state.view) ? null : await request("/view", versions());
     if (reply && actions === state.actions) receive(reply, false);
   } catch (error) {
     fill($("behind"), coded(explain(error)));

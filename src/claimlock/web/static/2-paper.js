@@ -2,27 +2,39 @@
 
 const needsLook = (status) => !["traced", "exempt", "verified", "not_checked"].includes(status);
 const sourceOf = (id) => state.paper.sources[state.paper.cited[id]];
-const statusOf = ({ kind, id }) => (kind === "number" ? state.view.numbers[id] : sourceOf(id)).status;
+const statusOf = ({ kind, id }) =>
+  (kind === "number" ? state.view.numbers[id] : sourceOf(id)).status;
 const markOf = (element) => ({ kind: element.dataset.kind, id: Number(element.dataset.id) });
 const marks = () => [...$("paper").querySelectorAll("[data-kind]")];
-const elementOf = ({ kind, id }) => $("paper").querySelector(`[data-kind="${kind}"][data-id="${id}"]`);
+const elementOf = ({ kind, id }) =>
+  $("paper").querySelector(`[data-kind="${kind}"][data-id="${id}"]`);
 
 function drawNode(node) {
   if (typeof node === "string") return node;
   const [tag, attributes, ...children] = node;
   const inner = children.map(drawNode);
   const mark = (kind, id) => ({ "data-kind": kind, "data-id": id, role: "button", tabindex: -1 });
-  if (tag === "number") return h(attributes.maths ? "mrow" : "span", mark("number", attributes.id), inner);
+  if (tag === "number")
+    return h(attributes.maths ? "mrow" : "span", mark("number", attributes.id), inner);
   if (tag === "reference") {
-    return h("span.reference", { onclick: () => goTo({ unit: state.paper.targets[attributes.label] }) }, inner);
+    return h(
+      "span.reference",
+      { onclick: () => goTo({ unit: state.paper.targets[attributes.label] }) },
+      inner,
+    );
   }
   if (tag !== "citations") return h(tag, attributes, inner);
-  const cited = attributes.ids.map((id, at) => [at && "; ", h("span", mark("citation", id), sourceOf(id).label)]);
+  const cited = attributes.ids.map((id, at) => [
+    at && "; ",
+    h("span", mark("citation", id), sourceOf(id).label),
+  ]);
   return attributes.bare ? cited : ["(", cited, ")"];
 }
 
 function drawPaper() {
-  const sections = state.paper.sections.map((each) => h("section", { id: `s-${each.id}` }, each.nodes.map(drawNode)));
+  const sections = state.paper.sections.map((each) =>
+    h("section", { id: `s-${each.id}` }, each.nodes.map(drawNode)),
+  );
   fill($("paper"), sections.length ? sections : h("p.front", "There is no manuscript yet."));
 }
 
@@ -35,9 +47,12 @@ function markNumbers() {
     element.setAttribute("aria-label", `${element.textContent}, ${words(status)}`);
     element.setAttribute("title", capital(words(status)));
   }
-  $("paper").querySelectorAll(".flagged").forEach((each) => each.classList.remove("flagged"));
+  $("paper")
+    .querySelectorAll(".flagged")
+    .forEach((each) => each.classList.remove("flagged"));
   for (const finding of state.view.findings) {
-    if (finding.number === null && finding.severity !== "note") $(`u${finding.unit}`)?.classList.add("flagged");
+    if (finding.number === null && finding.severity !== "note")
+      $(`u${finding.unit}`)?.classList.add("flagged");
   }
   if (state.chosen && !$("paper").querySelector("[aria-current]")) point(elementOf(state.chosen));
 }
@@ -68,7 +83,7 @@ function choose(mark, element = elementOf(mark)) {
 function goTo({ number, unit }) {
   if (Number.isInteger(number)) return choose({ kind: "number", id: number });
   const element = $(`u${unit}`);
-  if (element) point(element), reveal(element);
+  if (element) (point(element), reveal(element));
 }
 
 // From the chosen mark, or else from the top of what is in view. It wraps around.
@@ -76,8 +91,13 @@ function step(by, wanted = () => true) {
   const all = by > 0 ? marks() : marks().reverse();
   const { top } = $("reader").getBoundingClientRect();
   let from = all.findIndex((each) => each.hasAttribute("aria-current")) + 1;
-  from ||= Math.max(all.findIndex((each) => by * (each.getBoundingClientRect().top - top) > 0), 0);
-  const next = [...all.slice(from), ...all.slice(0, from)].find((each) => wanted(each.dataset.status, each.dataset.kind));
+  from ||= Math.max(
+    all.findIndex((each) => by * (each.getBoundingClientRect().top - top) > 0),
+    0,
+  );
+  const next = [...all.slice(from), ...all.slice(0, from)].find((each) =>
+    wanted(each.dataset.status, each.dataset.kind),
+  );
   if (next) choose(markOf(next), next);
   else notify("There is none.");
 }

@@ -14,13 +14,26 @@ const FILTERS = {
 let claimFilter = Object.keys(FILTERS)[0];
 
 const select = (name, options, value, onchange) =>
-  h("select", { "aria-label": name, onchange }, options.map((each) => h("option", { value: each, selected: each === value }, words(each))));
+  h(
+    "select",
+    { "aria-label": name, onchange },
+    options.map((each) => h("option", { value: each, selected: each === value }, words(each))),
+  );
 
 function claimDetails(claim) {
   const body = (action) => ({ do: "things", names: [claim.id], action });
   const relabelled = body("approve");
-  const label = (name) => select(capital(name), LABELS[name], claim[name], (event) => (relabelled[name] = event.target.value));
-  const support = ([type, name, quote]) => [h("p", h("code", name), h("span.quiet", ` ${words(type)}`)), quote && h("blockquote", quote)];
+  const label = (name) =>
+    select(
+      capital(name),
+      LABELS[name],
+      claim[name],
+      (event) => (relabelled[name] = event.target.value),
+    );
+  const support = ([type, name, quote]) => [
+    h("p", h("code", name), h("span.quiet", ` ${words(type)}`)),
+    quote && h("blockquote", quote),
+  ];
   return [
     claim.earlier.length > 0 && [h("h4", "Its last change"), edits(claim.earlier)],
     h("h4", "Rests on"),
@@ -28,8 +41,13 @@ function claimDetails(claim) {
     claim.approver && h("p.quiet", `${capital(claim.status)} by ${claim.approver}`),
     mayDecide() && [
       h("div.buttons", Object.keys(LABELS).map(label)),
-      h("div.buttons", decide("Approve", relabelled),
-        Object.entries(OBJECTIONS).map(([action, name]) => decide(name, body(action), "this claim", { look: "link" }))),
+      h(
+        "div.buttons",
+        decide("Approve", relabelled),
+        Object.entries(OBJECTIONS).map(([action, name]) =>
+          decide(name, body(action), "this claim", { look: "link" }),
+        ),
+      ),
     ],
   ];
 }
@@ -57,13 +75,26 @@ PANES.claims = {
       const body = (action) => ({ do: "things", names: chosen.map((claim) => claim.id), action });
       const assumed = chosen.filter((claim) => claim.assumed).length;
       return [
-        decide(`Approve ${chosen.length}${assumed ? `, with ${count(assumed, "assumption")}` : ""}`, body("approve"), "", { look: "primary" }),
-        Object.entries(OBJECTIONS).map(([action, name]) => decide(name, body(action), count(chosen.length, "claim"), { look: "link" })),
+        decide(
+          `Approve ${chosen.length}${assumed ? `, with ${count(assumed, "assumption")}` : ""}`,
+          body("approve"),
+          "",
+          { look: "primary" },
+        ),
+        Object.entries(OBJECTIONS).map(([action, name]) =>
+          decide(name, body(action), count(chosen.length, "claim"), { look: "link" }),
+        ),
       ];
     };
     return [
-      h("div.line.lead", h("h2", `${all.filter(FILTERS.Approved).length} of ${all.length} approved`), select("Show", Object.keys(FILTERS), claimFilter, onchange)),
-      listed.length ? ticked(listed, claimRow, offering(mayDecide(), offer)) : h("p.quiet", "There is no such claim."),
+      h(
+        "div.line.lead",
+        h("h2", `${all.filter(FILTERS.Approved).length} of ${all.length} approved`),
+        select("Show", Object.keys(FILTERS), claimFilter, onchange),
+      ),
+      listed.length
+        ? ticked(listed, claimRow, offering(mayDecide(), offer))
+        : h("p.quiet", "There is no such claim."),
     ];
   },
 };

@@ -24,10 +24,10 @@ class View:
 
     def __init__(self, reading: Reading, earlier: "View | None" = None) -> None:
         self.reading, report, status = reading, reading.report, reading.status
-        same = earlier is not None and earlier.reading.report is report
-        self.layout: Layout | None = (
-            earlier.layout if earlier and same else report and Layout(report)
-        )
+        self.layout: Layout | None = None
+        if report:
+            same = earlier if earlier and earlier.reading.report is report else None
+            self.layout = same.layout if same else Layout(report)
         self.numbers = report.numbers if report else []
         self._ids = {each.numeral.span: at for at, each in enumerate(self.numbers)}
         self._findings = [*report.findings, *report.baselined] if report else []
