@@ -9,10 +9,10 @@ from typing import Any, get_args
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from claimlock.agents.reviewer.model import Kind
+from claimlock.agents.reviser.lock import table_text
 from claimlock.agents.reviser.model import Files, Revision
 from claimlock.agents.reviser.store import Copies, revisions
 from claimlock.checks.drift.compare import spelled_out
-from claimlock.checks.lock.anchors import table_name
 from claimlock.core import limits
 from claimlock.core.errors import InputError
 from claimlock.core.files import read_source, write_atomic
@@ -132,11 +132,17 @@ def write_output(copies: Copies, revision: Revision) -> None:
         pages = Environment(
             loader=loader, undefined=StrictUndefined, autoescape=is_html, trim_blocks=True
         )
-        pages.filters["text"] = escape_markdown
+        pages.filters |= {"text": escape_markdown, "listing": _listing}
+        pages.tests["standing"] = lambda edit: not edit["after"] or values["place"](edit)
         page = pages.get_template(f"{name}.jinja").render(values)
         write_atomic(folder / name, re.sub(r"\n{3,}", "\n\n", page + "\n").encode(errors="replace"))
     if plot:
         write_atomic(folder / "scores.svg", plot)
+
+
+def _listing(names: list[str]) -> str:
+    more = f" and {len(names) - 2} more" if len(names) > 3 else ""
+    return escape_markdown(", ".join(names[:2] if more else names) + more)
 
 
 def _placer(copies: Copies, revision: Revision) -> Callable[[dict[str, Any]], int | None]:
@@ -151,7 +157,7 @@ def _placer(copies: Copies, revision: Revision) -> Callable[[dict[str, Any]], in
     def place(edit: dict[str, Any]) -> int | None:
         said = edit["after"]
         if edit["table"]:
-            tables = [(edit["after"], t.span) for t in paper.tables if table_name(t) == said]
+            tables = [(edit["after"], t.span) for t in paper.tables if table_text(t) == said]
             whole = [span for text, span in (*units, *cells, *tables) if text == said]
             parts = set(said.split(" | "))
             columns = [span for text, span in cells if text in parts]
@@ -193,13 +199,14 @@ def _marked(copies: Copies, old: str | None, new: str, name: str) -> list[dict[s
 
 
 def _words(old: str, new: str) -> Iterator[tuple[str, str]]:
-    was, now = (re.findall(r"\S+\s*|\s+", text) for text in (old, new))
-    if old != new and len(was) + len(now) > _LONGEST_HUNK:
-        yield from (("del", old), ("ins", new))
-        return
+    was, now = (re.findall(r"\s*\S+|\s+", text) for text in (old, new))
     matcher = SequenceMatcher(
         None, *([word.strip() for word in side] for side in (was, now)), False
     )
+    # Words that two unlike passages happen to share would only shred both.
+    if old != new and (len(was) + len(now) > _LONGEST_HUNK or matcher.ratio() < 0.45):
+        yield from (each for each in (("del", old), ("ins", new)) if each[1])
+        return
     for tag, a, a_end, b, b_end in matcher.get_opcodes():
         gone, come = "".join(was[a:a_end]), "".join(now[b:b_end])
         marked = [("", come)] if tag == "equal" else [("del", gone), ("ins", come)]

@@ -181,10 +181,14 @@ def _bibliography(bench: Bench, checked: Checked | None = None) -> str:
 def _backing(bench: Bench, draft: Draft, ran: Checked) -> Backing:
     project = bench.copies.checkout(draft.files)
     history, admitted, code = History(project.root), set(), {}
+    sweeps: dict[str, set[str]] = {}
     for name in {name for run in history.runs for name in run.outputs}:
         if (origin := history.origin(project.root / name)) and origin.state == "admitted":
             admitted.add(name)
             job = origin.run.job
+            if job.seed is not None:
+                alike = re.sub(rf"(?<!\d)0*{job.seed}(?!\d)", "", name)
+                sweeps.setdefault(alike, set()).add(name)
             code[origin.run.id] = " ".join([*job.command[1:], "seed" * (job.seed is not None)])
             code |= {
                 each: bench.text(draft.files, each) for each in origin.run.code if _is_code(each)
@@ -197,7 +201,8 @@ def _backing(bench: Bench, draft: Draft, ran: Checked) -> Backing:
     sources = {key: f"{each.title}. {each.abstract}" for key, each in found.items()}
     sources |= {s.key: f"{s.title}. {s.abstract}" for turn in turns for s in turn.sources}
     settings = {name for turn in turns for each in turn.experiments for name in each.settings}
-    return Backing(admitted, "\n".join(code.values()), sources | _verified(project, ran), settings)
+    sources |= _verified(project, ran)
+    return Backing(admitted, "\n".join(code.values()), sources, settings, list(sweeps.values()))
 
 
 def _is_code(name: str) -> bool:

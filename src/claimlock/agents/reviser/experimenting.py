@@ -36,6 +36,7 @@ _PICTURES = (".pdf", ".png", ".svg", ".jpg", ".eps")
 _CONFIGURATION = (".yaml", ".yml", ".toml", ".ini", ".cfg")
 _INTERPRETERS = ("python", "python3", "Rscript", "julia", "bash", "sh", "node", "octave")
 _SHOWN_OF_LOG, _SHOWN_FILES, _LARGEST_CODE = 1500, 100, 200_000
+_SUM = re.compile(r"(?<![\w.])(\d+(?:\.\d+)?) *([-+*/]) *(\d+(?:\.\d+)?)(?![\w.])")
 _SCHEMA = object_of(
     edits=replacements(text(200), 20_000),
     command=list_of(text(200), 2, 30),
@@ -138,6 +139,7 @@ def _run(bench: Bench, draft: Draft, answer: Json) -> None:
     job, copies = _job(bench, draft, answer), bench.copies
     edited = {each["file"]: copies.keep(copies.work / each["file"]) for each in answer["edits"]}
     files, seeds = draft.files | edited, list(dict.fromkeys(answer["seeds"]))
+    sources = code_files(bench, files)
     project = copies.checkout(files)
     bench.say(f"  running {' '.join(answer['command'])}")
     runs = run_jobs(project, sweep(job, seeds))
@@ -152,9 +154,7 @@ def _run(bench: Bench, draft: Draft, answer: Json) -> None:
     made = {n: h for n, h in now.items() if n in outputs or n.startswith(f"{STATE}/runs/")}
     tables = [project.root / name for name in outputs if not name.lower().endswith(_PICTURES)]
     read = {name for run in runs for name in (*run.code, *run.inputs)}
-    written = {
-        name: _written(bench, files, name) for name in code_files(bench, files) if name in read
-    }
+    written = {name: _written(bench, files, name) for name in sources if name in read}
     written["the command"] = " ".join(answer["command"])
     evidence = read_evidence(tables, project.root)
     if typed := list(_typed(written, evidence, answer["settings"], bench, files)):
@@ -184,6 +184,7 @@ def _typed(
     metrics = {metric for metric, _ in measured}
     results = {f"{metric}{of}": values for (metric, of), values in measured.items()}
     for name, code in written.items():
+        code = _SUM.sub(_worked_out, code)
         lines = code.splitlines()
         whole = typed_metrics(bench.text(files, name), metrics) if name.endswith(".py") else ()
         found = [
@@ -196,6 +197,12 @@ def _typed(
                 yield f"{what} is {literal}, or that with noise, which stands in {name}"
 
 
+def _worked_out(found: re.Match[str]) -> str:
+    a, b = float(found[1]), float(found[3])
+    value = {"+": a + b, "-": a - b, "*": a * b, "/": a / (b or 1)}[found[2]]
+    return f"{found[0]} {value:.12g} "
+
+
 def _measured(evidence: Evidence, settings: Sequence[str]) -> dict[tuple[str, str], list[float]]:
     """The values of each quantity, over seeds and files."""
     found = defaultdict(list)
@@ -204,10 +211,10 @@ def _measured(evidence: Evidence, settings: Sequence[str]) -> dict[tuple[str, st
         for column in (each for each in table.columns if isinstance(each, NumberColumn)):
             for row, value in enumerate(column.values[:10_000].tolist()):
                 of = "".join(f", {(*each.levels, '')[each.codes[row]]}," for each in labels[:1])
-                found[column.name, of].append(value)
+                found[column.name, of].append(float(f"{value:.12g}"))
     for leaf in evidence.leaves:
         *within, name = map(str, leaf.path or ("",))
-        found[name, f" of {'/'.join(within)}" if within else ""].append(leaf.value)
+        found[name, f" of {'/'.join(within)}" if within else ""].append(float(f"{leaf.value:.12g}"))
     return {key: values for key, values in found.items() if key[0] not in (*settings, "seed")}
 
 

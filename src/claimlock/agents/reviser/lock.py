@@ -6,7 +6,7 @@ have become weaker. The central contribution stays.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,9 +15,11 @@ from claimlock.agents.reviser.model import Edit, Ground
 from claimlock.agents.reviser.numbers import (
     Backing,
     Checked,
+    binding_of,
     files_of,
     is_outdated,
     judge_numbers,
+    labels_of,
 )
 from claimlock.agents.reviser.strength import Rewording, core_of, reading_of, vocabulary
 from claimlock.checks.drift import Change, compare_papers, compare_texts
@@ -25,14 +27,20 @@ from claimlock.checks.drift.compare import spelled_out
 from claimlock.checks.drift.reading import CONTENT, of_kind
 from claimlock.checks.drift.vocabulary import listed
 from claimlock.checks.trace import Statement, Verdict
-from claimlock.core.errors import InputError
 from claimlock.core.spans import Span
-from claimlock.evidence.bindings import evaluate
 from claimlock.evidence.model import LabelColumn
-from claimlock.gates.register.wording import OWN, claim_type
-from claimlock.manuscript.model import Paper, Passage
+from claimlock.gates.register.wording import OWN, claim_type, part_of
+from claimlock.manuscript.model import Paper, PaperTable, Passage
+from claimlock.manuscript.text import REFERENCE
 
 _KEPT_SHARE = 0.75  # of the words that name a contribution
+_SUMMARIES = (
+    "mean average median standard deviation SD error SE confidence interval CI spread repeat"
+)
+_FINDING = re.compile(
+    r"(?i)\bwe (?:\w+ )?(?:\w+ that|f(?:i|ou)nd|observ|show|saw|see|confirm|verif|validat|achiev)"
+    r"|\b(?:show|confirm|demonstrat|indicat|reveal)\w* that"
+)
 
 
 class Drifted(Exception):
@@ -42,6 +50,10 @@ class Drifted(Exception):
 def words_in(paper: Paper) -> int:
     cells = (cell.text.plain for table in paper.tables for row in table.rows for cell in row)
     return sum(len(text.split()) for text in (*(p.text.plain for p in paper.passages), *cells))
+
+
+def table_text(table: PaperTable) -> str:
+    return "; ".join(" | ".join(cell.text.plain for cell in row) for row in table.rows)
 
 
 def contribution_of(paper: Paper) -> list[str]:
@@ -100,7 +112,9 @@ class Lock:
             span = change.changes[0].new or change.changes[0].old
             assert span is not None
             file = span.source.path.resolve().relative_to(self.after.evidence.root).as_posix()
-            said = change.before, change.after, sorted(evidence), _in_table(change)
+            whole = [table_text(each) for each in new.tables if each.span == span]
+            after = whole[0] if whole and not change.changes[0].old else change.after
+            said = change.before, after, sorted(evidence), _in_table(change)
             edits.append(Edit(ground, file, *said))
         return edits, list(dict.fromkeys(faults))
 
@@ -138,7 +152,7 @@ class Lock:
         first, kinds = change.changes[0], {each.kind for each in change.changes}
         olds = list(_within(self.before, change.before, first.old))
         news = [v for v in _within(self.after, change.after, first.new) if v in self._backed]
-        files = {file for verdict in news for file in files_of(verdict)}
+        files = self._files_of(news)
         ground: Ground = "run" if "run" in map(self._backed.get, news) else "corrected"
         if "formula" in kinds:
             raise Drifted(first.message)
@@ -146,9 +160,9 @@ class Lock:
             if not news or "removed" in kinds or (kinds - {"number", "comparison"} and olds):
                 raise Drifted(f"{first.message}, and no new result stands there")
             return ground, files
-        standing = [v for v in olds if v.status == "traced" and not is_outdated(v, self.after)]
         written = Counter(v.numeral.written for v in _within(self.after, change.after, first.new))
-        dropped = Counter(v.numeral.written for v in standing) - written
+        true = [v for v in olds if v.status == "traced" and not self._is_replaced(v)]
+        dropped = Counter(v.numeral.written for v in true) - written
         if dropped.total() > len(news):
             raise Drifted(f"the result {next(iter(dropped))} is true, and may not be left out")
         if of_kind(change.lost, "citation") and (change.after or not change.overclaimed):
@@ -161,23 +175,21 @@ class Lock:
         self._require_modest(change, news, decided)
         if keys := re.findall(r"@([^\s;\]]+)", " ".join(t.raw for t in change.gained)):
             return "source", self._cited(change, keys)
-        files |= {file for each in decided for file in self._files(each)}
+        files |= files_of((b for each in decided for b in each.bindings), self.after)
         if len(unknown := change.unknown(self._known)) > 1 or of_kind(unknown, "name"):
             words = ", ".join(f"“{token.raw}”" for token in unknown)
             raise Drifted(f"no run, result or other sentence speaks of {words}")
         if files:
             return (ground if news else "run"), files
-        if change.before and not change.topics and kinds <= {"number", "removed"}:
-            if any(v.status in ("unsupported", "mismatch", "ambiguous") for v in olds):
-                return "weaker", set()
-        elif self._describes_run(change):
-            return "run", set(self.backing.admitted) & self._fresh_files or set(
-                self.backing.admitted
-            )
+        unbacked = Counter(v.numeral.written for v in olds if v.status not in ("traced", "exempt"))
+        if unbacked - written and not (change.topics or of_kind(change.gained, "number")):
+            return "weaker", set()
+        if self._describes_run(change):
+            return "run", self._fresh_files or set(self.backing.admitted)
         raise Drifted(f"{first.message}; it rests on no admitted run or source, and is no weaker")
 
     def _withdrawn(self, change: Rewording, olds: Sequence[Verdict]) -> Ground:
-        if self._is_superseded(change):
+        if self._is_superseded(change) or any(v.status == "traced" for v in olds):
             return "run"
         is_true = any(
             each.holds and spelled_out(each.passage.text) in change.before
@@ -217,38 +229,43 @@ class Lock:
 
     def _describes_run(self, change: Rewording) -> bool:
         """A sentence on what was done, in the words of the code that did it."""
-        kind = claim_type(change.after, "method", has_results=False)
         stray = change.unknown(self._ran | listed("methods"))
-        return (
-            kind in ("method", None)
-            and len(stray)
-            < len(change.topics) / 2 + (not change.topics and bool(self._fresh_files))
-            and not of_kind(stray, "name")
-            and bool(self.backing.admitted)
+        about = {t.key for t in of_kind(change.new, *CONTENT)} - listed("light")
+        if not about & self._ran or of_kind(stray, "name") or 2 * len(stray) > len(change.topics):
+            return False
+        passages = self.after.papers[0].passages
+        return all(
+            p.kind == "caption" or (not _FINDING.search(p.text.plain) and _is_method(p))
+            for p in passages
+            if p.kind != "heading" and p.text.plain and spelled_out(p.text) in change.after
         )
 
     def _is_superseded(self, change: Rewording) -> bool:
         """Whether it conceded the very lack that this turn's run has made good."""
-        about = {t.key for t in of_kind(change.old, *CONTENT)} - listed("light")
-        return bool(self._fresh_files and about & self._ran & vocabulary(self.asked))
+        cues = [t for t in change.old if t.kind in ("only", "negation") or t.word == "one"]
+        lacking = {each.key for t in cues for each in of_kind(change.old[t.at :][:6], *CONTENT)}
+        done = self._ran & vocabulary(self.asked) - listed("light")
+        return bool(self._fresh_files and lacking & done)
+
+    def _is_replaced(self, old: Verdict) -> bool:
+        """Whether a result has changed, or a new run's measure of the same thing is reported."""
+        measured = set[str]().union(*map(labels_of, self._backed))
+        return is_outdated(old, self.after) or set() < labels_of(old) <= measured
 
     def _decided(self, change: Rewording) -> list[Statement]:
         said = [s for s in self.after.statements if spelled_out(s.passage.text) in change.after]
-        sound = all(s.holds and self._files(s) <= set(self.backing.admitted) for s in said)
+        admitted = set(self.backing.admitted)
+        sound = all(s.holds and set() < files_of(s.bindings, self.after) <= admitted for s in said)
         return said if sound else []
 
-    def _files(self, statement: Statement) -> set[str]:
-        try:
-            bound = [evaluate(each, self.after.evidence) for each in statement.bindings]
-        except InputError:
-            return {""}
-        return {file for each in bound for file, _ in each.places} or {""}
+    def _files_of(self, verdicts: Iterable[Verdict]) -> set[str]:
+        return files_of((each for verdict in verdicts for each in binding_of(verdict)), self.after)
 
     @property
     def _fresh_files(self) -> set[str]:
         """The results that are new in this turn, and that the paper reports."""
         old, new = self.before.evidence.hashes, self.after.evidence.hashes
-        used = {file for verdict in self._backed for file in files_of(verdict)}
+        used = self._files_of(self._backed)
         return {file for file in used if old.get(file) != new.get(file)}
 
     @cached_property
@@ -260,13 +277,20 @@ class Lock:
                     column.name,
                     *(column.levels[:200] if isinstance(column, LabelColumn) else ()),
                 ]
-        return vocabulary(self.backing.code, *labels)
+        return vocabulary(self.backing.code, *labels, _SUMMARIES if labels else "")
 
     @cached_property
     def _known(self) -> set[str]:
         paper = self.before.papers[0]
         cells = (cell.text.plain for table in paper.tables for row in table.rows for cell in row)
         return self._ran | vocabulary(*(p.text.plain for p in paper.passages), *cells)
+
+
+def _is_method(passage: Passage) -> bool:
+    part = part_of(passage.section)
+    kind = claim_type(passage.text.plain, part, has_results=False)
+    points = re.search(rf"(?i){REFERENCE}|\b(?:table|figure) \d|\bwe report", passage.text.plain)
+    return kind == "method" or bool(points) or (kind is None and part == "method")
 
 
 def _in_table(change: Rewording) -> str:

@@ -3,21 +3,23 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from claimlock.agents.reviser.model import Ground
+from claimlock.agents.writer.words import terms
 from claimlock.checks.drift.compare import spelled_out
 from claimlock.checks.trace import Verdict
 from claimlock.core.errors import InputError
 from claimlock.core.findings import NotChecked
 from claimlock.evidence.bindings import evaluate
-from claimlock.evidence.model import Evidence
+from claimlock.evidence.model import Evidence, LabelColumn
 from claimlock.gates.register import model
 from claimlock.gates.register.wording import part_of
 from claimlock.manuscript.model import Passage
 
+_REPEAT = re.compile(r"(?i:seed|run|repetition|repeat|replicate|trial|fold|split|time)s?")
 _RESULT_LIKE = re.compile(r"(?<![\w.])(\d+\.\d+|\d+(?=\\?%))(?!\d| *\\\w*(?:width|height)|[a-z])")
 
 
@@ -36,6 +38,7 @@ class Backing:
     code: str  # of those runs, with their commands and seeds
     sources: Mapping[str, str]  # the title and abstract of each verified source, by key
     settings: Collection[str] = ()  # columns that a model's code filled in without measuring
+    sweeps: Sequence[Collection[str]] = ()  # result files that differ only in their seed
 
 
 @dataclass
@@ -56,33 +59,53 @@ def judge_numbers(before: Checked, after: Checked, backing: Backing) -> Numbers:
             result.faults.append(f"{_named(verdict)} no longer agrees with the results")
     gone = [verdict for left in earlier.values() for verdict in left]
     for verdict in fresh:
-        written, traced = verdict.numeral.written, verdict.status == "traced"
+        written = verdict.numeral.written
+        traced = verdict.status == "traced" or _is_named_cell(verdict, after)
+        files = files_of(binding_of(verdict), after) if traced else set()
         same = next((old for old in gone if old.numeral.written == written), None)
         if traced and not same and _reads_setting(verdict, backing):
             if not _describes_design(verdict):
                 result.faults.append(f"{_named(verdict)} was set in the code, and is no result")
-        elif traced and files_of(verdict) and files_of(verdict) <= set(backing.admitted):
+        elif traced and not same and _is_picked(verdict, files, backing):
+            result.faults.append(f"{_named(verdict)} reads as one seed's; say that it is the mean")
+        elif traced and files and files <= set(backing.admitted):
             result.backed[verdict] = "run"
         elif same and (traced or same.status == verdict.status):
             gone.remove(same)
         elif traced and any(old.expected == written for old in gone):
             result.backed[verdict] = "corrected"
         elif traced and not any(_restates(verdict, old) for old in before.numbers):
-            files = ", ".join(sorted(files_of(verdict)))
-            result.faults.append(f"{_named(verdict)} is from {files}, which no admitted run made")
-        elif not traced and not _is_setting(verdict, before, backing):
-            result.faults.append(f"{_named(verdict)} does not trace to the result of a run")
+            where = ", ".join(sorted(files - set(backing.admitted))) or "the paper itself"
+            result.faults.append(f"{_named(verdict)} is from {where}, which no admitted run made")
+        elif not traced and not _is_setting(verdict, before, after, backing):
+            why = verdict.reason or verdict.status
+            result.faults.append(f"{_named(verdict)} does not trace to a run's result ({why})")
     result.faults += _unread(before, after)
     return result
 
 
-def files_of(verdict: Verdict) -> set[str]:
-    return {place.file for each in verdict.candidates[:1] for place in each.places}
+def files_of(bindings: Iterable[str], checked: Checked) -> set[str]:
+    """Every file that these read; a verdict's places name only the first of many."""
+    try:
+        bound = [evaluate(each, checked.evidence) for each in bindings]
+    except InputError:
+        return set()
+    return {file for each in bound for file, _ in each.places}
+
+
+def binding_of(verdict: Verdict) -> list[str]:
+    return [each.binding for each in verdict.candidates[:1] if each.places]
+
+
+def labels_of(verdict: Verdict) -> set[str]:
+    """The columns and rows that it reads, in whichever file."""
+    binding = "".join(binding_of(verdict))
+    return set(re.findall(r'"([^"]*)"', re.sub(r'(?:col|at|rows)\("[^"]*"', "", binding)))
 
 
 def is_outdated(old: Verdict, after: Checked) -> bool:
     """Whether a number that was traced has since lost the value that it was traced to."""
-    if old.status != "traced" or not files_of(old):
+    if old.status != "traced" or not binding_of(old):
         return False
     try:
         now = evaluate(old.candidates[0].binding, after.evidence).value
@@ -105,14 +128,12 @@ def _named(verdict: Verdict) -> str:
 
 
 def _restates(new: Verdict, old: Verdict) -> bool:
-    return old.status == "traced" and (old.numeral.written, files_of(old)) == (
-        new.numeral.written,
-        files_of(new),
-    )
+    same = old.numeral.written == new.numeral.written and labels_of(old) == labels_of(new)
+    return same and old.status == "traced"
 
 
 def _reads_setting(verdict: Verdict, backing: Backing) -> bool:
-    binding = "".join(each.binding for each in verdict.candidates[:1])
+    binding = "".join(binding_of(verdict))
     read = re.findall(
         r'(?<!distinct\()(?<!count\()(?:col\("[^"]*", "|at\("[^"]*", "[^"]*/)([^"/]*)"', binding
     )
@@ -125,11 +146,45 @@ def _describes_design(verdict: Verdict) -> bool:
     return bool(verdict.cell and 0 in verdict.cell)
 
 
-def _is_setting(verdict: Verdict, before: Checked, backing: Backing) -> bool:
+def _is_named_cell(verdict: Verdict, checked: Checked) -> bool:
+    """The tracer holds a table to one file, and so doubts a row that a new run's file adds."""
+    if verdict.status != "ambiguous" or not verdict.cell or not binding_of(verdict):
+        return False
+    files, names = files_of(binding_of(verdict), checked), terms(_place(verdict)[0])
+    read = re.findall(r'(?:col\("[^"]*", |": )"([^"]*)"', binding_of(verdict)[0])
+    constant = (
+        column.levels[0]
+        for table in checked.evidence.tables
+        for column in table.columns[:1]
+        if table.file in files and isinstance(column, LabelColumn) and len(column.levels) == 1
+    )
+    labels = {*read, *constant}
+    return len(labels) > 1 and all(terms(each) <= names for each in labels)
+
+
+def _is_picked(verdict: Verdict, files: set[str], backing: Backing) -> bool:
+    said = _place(verdict)[0]
+    is_part = any(0 < len(files.intersection(each)) < len(each) for each in backing.sweeps)
+    return is_part and not re.search(r"(?i)\b(?:seed \d|from .* to|min|max|lowest|highest)", said)
+
+
+def _repeats(after: Checked, backing: Backing) -> set[int]:
+    """How many times an admitted experiment was repeated."""
+    counts = {len(each) for each in backing.sweeps}
+    for table in (each for each in after.evidence.tables if each.file in backing.admitted):
+        for column in (each for each in table.columns if _REPEAT.fullmatch(each.name)):
+            values = column.levels if isinstance(column, LabelColumn) else column.values.tolist()
+            counts.add(len(set(values)))
+    return counts
+
+
+def _is_setting(verdict: Verdict, before: Checked, after: Checked, backing: Backing) -> bool:
     """The tracer may take an invented result for a setting, so that too must stand somewhere."""
     numeral = verdict.numeral
     if verdict.status != "exempt":
         return False
+    if re.match(rf"(?:[ -]\w+)?[ -]{_REPEAT.pattern}\b", numeral.text.plain[numeral.end :]):
+        return numeral.value in {1, *_repeats(after, backing)}
     if numeral.step >= 1 and not numeral.unit and numeral.value <= 10:
         return True
     cited = (text for key, text in backing.sources.items() if f"@{key}" in _place(verdict)[0])

@@ -138,7 +138,7 @@ class Copies:
                 if path.is_symlink() or not (
                     path.is_dir() or (path.is_file() and wanted and wanted == self.digest(path))
                 ):
-                    path.unlink()
+                    path.unlink(missing_ok=True)  # an empty folder is gone already
             if not os.listdir(parent):  # noqa: PTH208
                 Path(parent).rmdir()
         for name, digest in files.items():

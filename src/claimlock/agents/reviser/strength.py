@@ -112,14 +112,10 @@ class Rewording:
 
     def is_weaker(self, known: Collection[str]) -> bool:
         """The same claim with fewer boasts or more limits, or a limitation that is new."""
+        if not self.before:
+            return not (self.boasts or RANKED.search(self.after)) and _concedes(self.new)
         if self.boasts or self.ranks or self.lost_limits():
             return False
-        denies = [t for t in of_kind(self.gained, "negation") if not t.soft]
-        if not self.before:
-            limits = of_kind(self.new, "only", "limitation") or any(
-                t.sense == "doubt" for t in self.new
-            )
-            return bool(limits or (denies and _is_of_the_study(self.new)))
         dropped = any(map(_boosts, self.lost)) or bool(
             OVERCLAIM.search(self.before) and not OVERCLAIM.search(self.after)
         )
@@ -131,14 +127,16 @@ class Rewording:
         return dropped or (limited and "added" not in kinds and "comparison" not in kinds)
 
 
-def _is_of_the_study(reading: Reading) -> bool:
-    """ "We did not test it" concedes, where "we found no errors" claims."""
-    doing = vocabulary("test evaluate study try examine measure compare claim tune cover run know")
-    return any(
-        each.key in doing
-        for token in of_kind(reading, "negation")
-        for each in reading[token.at + 1 : token.at + 4]
-    )
+def _concedes(reading: Reading) -> bool:
+    """A limit on what was tried. "We found no errors" and "only ours works" are claims."""
+    doing = vocabulary("test evaluate study try examine measure compare claim tune cover run use")
+    for token in (each for each in reading if not each.soft):
+        near = reading[max(token.at - 2 * (token.kind == "only"), 0) : token.at + 4]
+        is_limit = token.kind in ("only", "negation") and any(each.key in doing for each in near)
+        is_named = token.kind == "limitation" or token.word.startswith(("limited", "restricted"))
+        if is_limit or is_named or token.sense == "doubt":
+            return not any(each.sense == "worth" or each.word == "but" for each in reading)
+    return False
 
 
 def _only_in(one: Reading, other: Reading) -> list[Token]:

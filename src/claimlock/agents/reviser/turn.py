@@ -1,7 +1,6 @@
 """One weakness in one round: is it true, what does it need, and did that close it?"""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 
 from claimlock.agents.reviewer.findings import from_findings
 from claimlock.agents.reviewer.reading import Reading
@@ -141,7 +140,9 @@ def _close(bench: Bench, concern: Concern, draft: Draft, judge: Runner) -> None:
     turns = [*(each for each in concern.turns if not each.rolled_back), turn]
     inputs = {
         "weakness": {"text": concern.text, "closed_when": concern.criterion},
-        "changes": [asdict(edit) for each in turns for edit in each.edits],
+        "changes": [
+            {"before": edit.before, "after": edit.after} for each in turns for edit in each.edits
+        ],
         "runs": [
             {
                 "command": e.command,

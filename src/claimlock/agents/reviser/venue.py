@@ -47,6 +47,9 @@ def read_reviews(path: Path, data: bytes | None = None) -> list[VenueReview]:
     """Text, Markdown, Word, PDF or an OpenReview export. `data` stands in for the file."""
     data = read_bytes(path, limits.PACKED_MANUSCRIPT_BYTES) if data is None else data
     text = re.sub(r"\r\n?", "\n", _text_of(path, data)).replace("\xa0", " ").strip()
+    if re.match(r"(?i)<!doctype html|<html|\{\\rtf", text):
+        help = "copy the reviews into a .txt file, or print them to PDF"
+        raise InputError("this is a web page or rich text", file=path, help=help)
     is_json = path.suffix.lower() in (".json", ".jsonl") or re.match(r'\[?\s*\{\s*"', text)
     reviews = list(_exported(text, path) if is_json else _pasted(text))
     if not reviews:
