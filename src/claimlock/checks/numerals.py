@@ -120,8 +120,10 @@ def _in_digits(text: Text) -> Iterator[Numeral]:
     plain = text.plain
     for match in _DIGITS.finditer(plain):
         start, end = match.span()
-        if end - start > _MAX_DIGITS or re.search(
-            r"[^\W\d]$|\^[-−(]?$", plain[max(start - 2, 0) : start]
+        before = plain[max(start - 8, 0) : start]
+        is_spread = "." in match[0] and re.search(r"\.\d+%?_$", before)  # set as a subscript
+        if end - start > _MAX_DIGITS or (
+            re.search(r"[^\W\d]$|\^[-−(]?$", before) and not is_spread
         ):
             continue
         mantissa = (match["mantissa"] or "1").replace(",", "")

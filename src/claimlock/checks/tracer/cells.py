@@ -23,7 +23,8 @@ from claimlock.manuscript.text import CITATION
 
 _SIZE = -1  # the part of a group's size in a heading, as in "Placebo (n = 304)"
 _POWER = re.compile(
-    r"(?:[(\[×]|in )(?:× ?)?(?:10\^([-−]?\d\d?)|(thousand|million|billion)s?|([kKMG])[a-z]{2,}/)"
+    r"(?:[(\[×]|in )(?:× ?)?(?:10\^([-−]?\d\d?)|(thousand|million|billion)s?"
+    r"|([kKMG])(?:[a-z]{2,}/|(?<=[(\[].)[)\]]))"
 )
 _SPELLED = {"thousand": 1e3, "million": 1e6, "billion": 1e9}
 
@@ -167,7 +168,9 @@ def ask(entry: Entry, table: PaperTable, names: Names, around: dict[int, float])
     titles = (*entry.headers[::-1], *entry.stubs[::-1])
     if reading.unit is None and not (reading.head and reading.role == "share"):
         units = (
-            unit_in_name(text) for text in titles if not re.search(r"\b[nN]o?\.?,? ?\(%\)", text)
+            unit_in_name(text) or (parse_unit(text) if len(text) > 3 else None)
+            for text in titles
+            if not re.search(r"\b[nN]o?\.?,? ?\(%\)", text)
         )
         reading.unit = next(filter(None, units), None)
     elif reading.unit is None:

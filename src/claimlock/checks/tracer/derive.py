@@ -128,6 +128,8 @@ def _partners(facts: Facts, odds: Odds, query: Query, fact: int) -> dict[int, fl
         found = np.exp(said * facts.gains[siblings, at]) / len(siblings)
         controls = [is_control(facts.labels[name]) for name in facts.names[siblings, at].tolist()]
         found *= np.where(controls, 6.0, 1.0)
+        if fact in facts.shown:
+            found *= [1.0 if other in facts.shown else 0.1 for other in siblings.tolist()]
         if slot.role == "measure" and "sum" not in query.reading.operations:
             found *= 0.3 if query.reading.derived else 0.05
         for index in np.argsort(-found, kind="stable")[:_PARTNERS].tolist():

@@ -3,13 +3,14 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
 from claimlock.checks.tracer.facts import Ints
-from claimlock.checks.tracer.labels import Stat, is_replicate, read_label
+from claimlock.checks.tracer.labels import Stat, is_progress, is_replicate, kept_flag, read_label
 from claimlock.evidence.model import Column, LabelColumn, NumberColumn, Table
 
 _MAX_LEVELS = 60  # of a column to group by
@@ -36,6 +37,17 @@ class Key:
     def name(self) -> str:
         return self.column.name
 
+    @cached_property
+    def usual(self) -> int | None:
+        """The level that papers mean without saying so."""
+        if is_progress(self.name) and isinstance(self.levels[-1], float) and len(self.levels) > 4:
+            return len(self.levels) - 1
+        if (kept := kept_flag(self.name)) is None or len(self.levels) != 2:
+            return None
+        labels = [self.label(level) for level in self.levels]
+        wanted = self.name if kept else f"no {self.name}"
+        return labels.index(wanted) if wanted in labels else None
+
     def label(self, level: str | float | None) -> str:
         if level is None:
             return ""
@@ -60,6 +72,7 @@ class Design:
     repeated: bool  # rows are observations or repeats, so that a paper reports their summaries
     subjects: bool  # each row is one subject, whose other columns are traits and not a design
     groupings: list[tuple[Key, ...]]
+    categories: list[Key]  # all columns of text that varies
 
 
 def group_ids(keys: tuple[Key, ...] | list[Key], rows: int) -> tuple[Ints, Ints]:
@@ -120,6 +133,7 @@ def find_design(table: Table) -> Design:
         not unique
         or any(len(key.levels) == table.rows and not is_replicate(key.name) for key in repeats),
         _groupings(table, factors, conditions),
+        [key for key in varying if isinstance(key.column, LabelColumn)][:12],
     )
 
 
@@ -130,6 +144,9 @@ def _groupings(
         return []
     wanted = [(), conditions[:5], *((key,) for key in conditions[:3])]
     wanted += [group for size in (1, 2, 3) for group in combinations(conditions[:5], size)][:14]
+    for flag in [key for key in factors if key.usual is not None and key not in conditions][:1]:
+        others = [key for key in factors[:6] if key is not flag]
+        wanted += [(flag,), *((key, flag) for key in others), (*conditions[:4], flag)]
     wanted += [(key,) for key in factors]
     wanted += [pair for pair in combinations(factors[:12], 2) if pair[0] in conditions]
     work = table.rows * sum(isinstance(column, NumberColumn) for column in table.columns)

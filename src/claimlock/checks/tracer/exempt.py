@@ -1,5 +1,6 @@
 """Tells which numbers are no results of this paper."""
 
+import math
 import re
 
 from claimlock.checks.tracer.reading import Reading, is_shared_power
@@ -43,6 +44,7 @@ _SET_TO = re.compile(
     r"|random seed)(?: of| was| is|:| ?=)?"
     r"|\b(?:set|fixed) (?:to|at)) ?(?:[\d.]+(?:,| or| and) )*$"
 )
+_SET_SYMBOL = re.compile(r"[βγεηλτ](?:_?\w{0,3}) ?= ?$")
 _DURATION = re.compile(r"[ -](?:week|day|month|year)s?\b")
 _RESULT_WORDS = re.compile(
     r"(?i)\b(?:achiev|reach|obtain|found|find|observ|yield|result(?:s|ed|ing) in|improv"
@@ -50,6 +52,9 @@ _RESULT_WORDS = re.compile(
     r"|decreas|outperform|took|takes|scor(?:ed|es)|measur(?:ed)|estimat(?:ed|es)|show(?:s"
     r"|ed)|gain|retain"
     r"|exclud|enrol|recruit|includ(?:ed)|accura|faster|slower|correlat|averag|mean\b|median)"
+)
+_SAMPLED = re.compile(
+    r"(?i)\b(?:exclu(?:ded|sions?)|enroll?ed|recruited|retained|leaving|withdrew)\b"
 )
 _OWN_WORK = re.compile(r"(?i)\b(?:we|our|ours|this (?:paper|work|study)|here)\b")
 _BACKGROUND = re.compile(
@@ -74,6 +79,8 @@ def never_a_result(reading: Reading) -> str:
     whole = written.isdigit()
     if is_shared_power(numeral):
         return "part of another number"
+    if numeral.written.startswith("10.") and re.match(r"/\S*[A-Za-z.]", after):
+        return "name"  # a DOI
     if re.match(r"\.\d", after) or re.search(r"\d\.$|\b(?i:version|ver\.|v\.?) $", before):
         return "version"
     if _PART.search(before) and not numeral.unit and reading.role != "p":
@@ -86,9 +93,8 @@ def never_a_result(reading: Reading) -> str:
         return "date"
     if re.match(r"(?:st|nd|rd|th)\b", after) or re.search(r"\d:$", before):
         return "ordinal"
-    if re.search(r"(?:[A-Za-z][-_/@]|\w_|[A-Za-z]\d*\.)$", before) and not re.search(
-        r"\d ?\w*[-/]$|%-$", before
-    ):
+    glued = re.search(r"(?:[A-Za-z][-_/@]|\w_|[A-Za-z]\d*\.)$", before)
+    if glued and reading.head is None and not re.search(r"\d ?\w*[-/]$|%-$", before):
         return "name"
     suffix = re.match(r"[A-Za-z]+", after)
     if suffix and whole and not (numeral.unit or reading.derived or numeral.magnitude != 1):
@@ -175,18 +181,26 @@ def likely_no_result(reading: Reading, passage: Passage) -> str:
     ):
         return "setting"
     result = bool(_RESULT_WORDS.search(before[-60:] + numeral.after[:25])) or reading.derived
+    in_results = bool(_RESULTS.search(section)) and not _METHODS.search(passage.section[-1])
+    most = 3 if numeral.step >= 1 and (not in_results or _is_power_of_two(numeral.value)) else 2
     if (
         _SETTING.search(before[-35:] + " " + numeral.after[:14])
         and not result
-        and numeral.digits <= (3 if numeral.step >= 1 else 2)
+        and numeral.digits <= most
     ):
         return "setting"
-    in_results = bool(_RESULTS.search(section)) and not _METHODS.search(passage.section[-1])
+    if (
+        _METHODS.search(section)
+        and not in_results
+        and (_SET_SYMBOL.search(before) or (_is_power_of_two(numeral.value) and numeral.step == 1))
+    ):
+        return "setting"
     in_results |= passage.kind == "caption" or " than " in plain
     if (
         not result
         and not in_results
         and numeral.digits <= 2
+        and not (reading.counts and _SAMPLED.search(plain))
         and (_METHODS.search(section) or _BACKGROUND.search(section))
     ):
         return "setting"
@@ -206,6 +220,10 @@ def likely_no_result(reading: Reading, passage: Passage) -> str:
     ):
         return "setting"
     return ""
+
+
+def _is_power_of_two(value: float) -> bool:
+    return value >= 128 and math.log2(value).is_integer()
 
 
 def is_cited(passage: Passage) -> bool:

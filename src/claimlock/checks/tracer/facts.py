@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
@@ -24,6 +24,7 @@ Role = Literal["path", "row", "measure"]
 GAIN = {"path": 3.0, "row": 4.0, "measure": 5.0}
 # The share of that gain which a fact pays in advance, so that depth alone earns nothing.
 _EXPECTED = {"path": 0.1, "row": 0.4, "measure": 0.4}
+_SHOWN = 2.0  # log odds
 _COMMON = 12  # a name on one in so many facts is quicker to add as a whole array
 
 
@@ -56,6 +57,7 @@ class Slot(NamedTuple):
     role: Role
     names: Ints | int
     choices: Floats | float  # how many alternatives the label is one of
+    usual: int = -1  # the name that goes without saying: the last epoch, the rows not excluded
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,6 +140,7 @@ class Facts:
         self._facet_bits: dict[Hashable, int] = {}
         self.measures: set[int] = set()
         self.quantities: set[int] = set()  # the measures that are no test and no count of levels
+        self.shown: frozenset[int] = frozenset()
         self._facts: dict[int, Fact] = {}
         self._dense: dict[int, NDArray[np.float32]] = {}
         self._by_slot: dict[int, tuple[Ints, Ints]] = {}
@@ -165,6 +168,10 @@ class Facts:
             sayable = self.nameable[slot.names] | np.greater(slot.choices, 1)
             self.gains[part, at] = gain * np.where(sayable, 1.0, 0.3) + singling_out
             self.base[part] -= _EXPECTED[slot.role] * gain * self.nameable[slot.names]
+            if slot.usual >= 0:
+                is_usual = self.names[part, at] == slot.usual
+                self.base[part] += is_usual * (_EXPECTED[slot.role] * gain + np.log(slot.choices))
+                self.gains[part, at] -= is_usual * np.log(slot.choices)
             names = [slot.names] if isinstance(slot.names, int) else set(slot.names.tolist())
             bit = self._facet_bits.setdefault(slot.facet, 1 << 2 * len(self._facet_bits))
             for name in names:
@@ -181,6 +188,12 @@ class Facts:
                     self.quantities.update(
                         n for n in names if read_label(self.labels[n])[0] is not Stat.P
                     )
+
+    def favour(self, shown: Iterable[int]) -> None:
+        """Prose speaks of the facts that the paper's tables show far more often than of others."""
+        self.shown = frozenset(shown)
+        self.base[list(self.shown)] += _SHOWN
+        self.memo = self.memo.within(sorted(self.shown))
 
     def __len__(self) -> int:
         return len(self.values)
@@ -265,7 +278,9 @@ class Facts:
                 slots,
                 frozenset(names),
                 " ".join(self.labels[name] for slot, name in slots if slot.role == "measure"),
-                frozenset(n for slot, n in slots if slot.role != "measure" and self.nameable[n]),
+                frozenset(
+                    n for s, n in slots if s.role != "measure" and self.nameable[n] and n != s.usual
+                ),
                 self.stat.item(fact),
                 self.over.item(fact),
                 self.shape.item(fact),

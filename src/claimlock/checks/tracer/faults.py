@@ -68,7 +68,7 @@ def _charge(facts: Facts, query: Query, best: Option, running: float, equals_ano
         and (numeral.digits > 2 or measure_strength(facts, query, best) > 0.5)
     ):
         return "the last digit differs"
-    if best.step < 0 and sure > 0.3 and gap < 0.7 and not query.cautious:
+    if best.step < 0 and sure > 0.3 and gap < 0.7 and not (query.cautious or equals_another):
         return "does not follow from the numbers beside it"
     return ""
 

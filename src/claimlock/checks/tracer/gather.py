@@ -11,13 +11,14 @@ import numpy as np
 
 from claimlock.checks.trace import Place
 from claimlock.checks.tracer.facts import Block, Facts, Glossary, Origin, Over, Slot
-from claimlock.checks.tracer.labels import Stat, is_replicate, read_label
+from claimlock.checks.tracer.labels import Stat, is_replicate, is_superseded, read_label
 from claimlock.checks.tracer.summaries import OF_CONDITIONS, OF_REPEATS, summarise, summary_binding
 from claimlock.checks.tracer.table_facts import TableFacts, kind_of
 from claimlock.core.memo import Memo
 from claimlock.evidence import bindings
 from claimlock.evidence.model import Evidence, Leaf, Table
 
+_SET_ASIDE = 0.03  # the odds of a file named `old` or `backup`, against another
 _MAX_ACROSS = 3000  # facts of one shape, for summaries across conditions; repeats have no limit
 
 
@@ -38,18 +39,26 @@ def gather_facts(evidence: Evidence, memo: Memo) -> Facts:
     trees = _tree_families(by_file)
 
     prior = 1 / max(len(tables) + len(trees), 1)
+    has_current = not all(map(is_superseded, evidence.hashes))
+
+    def in_use(file: str) -> float:
+        return _SET_ASIDE if has_current and is_superseded(file) else 1.0
+
     blocks: list[Block] = []
     for family, members in enumerate(tables.values()):
         paths = _path_slots(
             family, 1 / prior, [(table.file, table.part) for table in members], glossary
         )
+        _spell_by_titles(members, paths, glossary)
         for table, path in zip(members, paths, strict=True):
-            blocks += TableFacts(table, family, path, prior / len(members), glossary).blocks()
+            share = prior / len(members) * in_use(table.file)
+            blocks += TableFacts(table, family, path, share, glossary).blocks()
     for family, files in enumerate(trees, len(tables)):
         paths = _path_slots(family, 1 / prior, [(file, "") for file in files], glossary)
         _spell_by_fields([by_file[file] for file in files], paths, glossary)
         for file, path in zip(files, paths, strict=True):
-            blocks += _tree_blocks(by_file[file], family, path, prior / len(files), glossary)
+            share = prior / len(files) * in_use(file)
+            blocks += _tree_blocks(by_file[file], family, path, share, glossary)
     labels = list(glossary.names)
     pooled = list(
         _across(
@@ -131,6 +140,21 @@ def _spell_by_fields(files: list[list[Leaf]], paths: list[list[Slot]], glossary:
             if len(pairs) == len(dict(pairs)) and len({text for _, text in pairs}) > 1:
                 for name, text in pairs:
                     glossary.spellings[name].add(text)
+
+
+def _spell_by_titles(tables: list[Table], paths: list[list[Slot]], glossary: Glossary) -> None:
+    """`table 2` of a log may be called by the words that set its title apart from the others'."""
+    titles = [table.title.split() for table in tables]
+    shared = set.intersection(*map(set, titles))
+    own = {
+        (table.part, " ".join(w for w in title if w not in shared))
+        for table, title in zip(tables, titles, strict=True)
+    }
+    if len(own) == len(dict(own)):
+        in_use = {slot.names for path in paths for slot in path}
+        for part, words in own:
+            if words and (name := glossary.names.get(part)) in in_use:
+                glossary.spellings[name].add(words)
 
 
 def _tree_blocks(
@@ -227,8 +251,10 @@ def _across(blocks: list[Block], labels: list[str]) -> Iterator[Block]:
             in_table = isinstance(slot.facet, tuple) and isinstance(slot.facet[-1], str)
             if len(levels) < 2 or in_table:
                 continue
-            repeats = all(is_replicate(level) for level in levels) or any(
-                level.startswith("#") for level in levels
+            repeats = (
+                all(map(is_replicate, levels))
+                or any(level.startswith("#") for level in levels)
+                or _are_seeds(levels)
             )
             if (repeats and size <= 100 * _MAX_ACROSS) or (
                 slot.role != "measure" and size <= _MAX_ACROSS
@@ -241,6 +267,12 @@ def _across(blocks: list[Block], labels: list[str]) -> Iterator[Block]:
                     at,
                     Over.REPEATS if sure else Over.OBSERVATIONS if repeats else Over.CONDITIONS,
                 )
+
+
+def _are_seeds(levels: list[str]) -> bool:
+    """`s13` and `s42` are seeds, where `s1` and `s2` may be scenarios."""
+    numbers = sorted(int(level[1:]) for level in levels if re.fullmatch(r"s\d{1,9}", level))
+    return len(numbers) == len(levels) and numbers != list(range(1, len(numbers) + 1))
 
 
 def _summed_up(members: list[Block], names: np.ndarray, over: int, pooled: Over) -> Block:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from claimlock.checks.tracer.agreement import agreements, members_of
 from claimlock.checks.tracer.cells import Entry, ask, read_entries
-from claimlock.checks.tracer.facts import Facts
+from claimlock.checks.tracer.facts import Facts, Over
 from claimlock.checks.tracer.judge import Outcome, judge
 from claimlock.checks.tracer.labels import Stat
 from claimlock.checks.tracer.matching import is_slip
@@ -63,6 +63,7 @@ def trace_table(table: PaperTable, names: Names) -> list[Entry]:
     _withdraw_doubtful(asked, names)
     for group, line in members_of(asked).items():
         if group[0] == "column":
+            _withdraw_column(line, facts)
             _eliminate(line, facts)
     relate(asked, facts)
     return entries
@@ -230,6 +231,19 @@ def _withdraw_doubtful(entries: list[Entry], names: Names) -> None:
             entry.outcome = Outcome(
                 "ambiguous", "its row or column may not be in the evidence", outcome.options
             )
+
+
+def _withdraw_column(line: list[Entry], facts: Facts) -> None:
+    """A column in which no summary fits was worked out in some other way, or over other rows."""
+    if len(line) < 3 or any(entry.outcome.matches for entry in line):
+        return
+    for entry in line:
+        if entry.outcome.status == "mismatch":
+            fact = facts[entry.outcome.options[0].facts[0]]
+            usual = fact.over == Over.REPEATS and fact.stat in (Stat.MEAN, Stat.SD, Stat.SE)
+            if (fact.over or fact.stat in (Stat.COUNT, Stat.SHARE)) and not usual:
+                reason = "its column may be worked out in another way"
+                entry.outcome = Outcome("ambiguous", reason, entry.outcome.options, suspect=True)
 
 
 def _is_explained(texts: tuple[str, ...], labels: frozenset[int], names: Names) -> bool:

@@ -81,6 +81,9 @@ def _judge(facts: Facts, query: Query) -> Outcome:
 
     suspects = [o for o in meant[:12] if not is_outranked(facts, query, o, meant[0])] + meant[12:]
     equals_another = bool(equal) and equal[0].chance > 0.01 * running
+    equals_another |= reading.numeral.digits > 2 and any(
+        option.is_direct and option.facts[0] in facts.shown for option in equal
+    )
     if fault := find_fault(facts, query, suspects, running, equals_another=equals_another):
         right, reason = fault
         if right.chance * _AHEAD > mass and not is_as_well_named(facts, query, equal, right):

@@ -21,12 +21,14 @@ class Stat(IntEnum):
     Q3 = 9
     LOW = 10
     HIGH = 11
-    MARGIN = 12  # half the width of a confidence interval
-    COUNT = 13
-    SHARE = 14
-    P = 15
-    FREEDOM = 16
-    CHANGE = 17  # a difference or ratio that the file already holds
+    BOTTOM = 12  # the 2.5th percentile, of posterior draws or bootstrap samples
+    TOP = 13
+    MARGIN = 14  # half the width of a confidence interval
+    COUNT = 15
+    SHARE = 16
+    P = 17
+    FREEDOM = 18
+    CHANGE = 19  # a difference or ratio that the file already holds
 
 
 _STAT_WORDS = {
@@ -64,8 +66,18 @@ _SYMBOLS = {
 }
 _FUNCTION_STEMS = frozenset(map(stem, FUNCTION_WORDS))
 _REPLICATE = re.compile(
-    r"(?i)(random[ _]?)?(seed|fold|rep(licate|eat|etition)?|trial|split|run)s?[ _=.-]?(id|no|\d+)?"
+    r"(?i)(random[ _]?)?(seed|fold|rep(licate|eat|etition)?|draw|trial|split|run)s?"
+    r"[ _=.-]?(id|no|\d+)?"
 )
+_SUPERSEDED = re.compile(
+    r"(?i)(?<![a-z])(?:old|bak|backup|obsolete|deprecated|outdated|superseded|scratch|tmp|unused"
+    r"|prelim(?:inary)?)(?![a-z])"
+)
+_KEPT = re.compile(
+    r"(?i)(?:is[_ ]?)?(?:(?P<kept>incl(?:uded?)?|keep|valid|usable|eligible|completed?|converged)"
+    r"|excl(?:uded?|usion)?|outlier|drop(?:ped|out)|discard(?:ed)?|failed)"
+)
+_PROGRESS = re.compile(r"(?i)(?:\w*[_/ ])?(?:epochs?|(?:time)?steps?|iter(?:ation)?s?|episodes?)")
 _DIMENSIONS = {
     "s": stems("time runtime lat latency duration elapsed seconds wall age"),
     "B": stems("bytes memory mem ram storage"),
@@ -157,10 +169,28 @@ def is_replicate(label: str) -> bool:
     return _REPLICATE.fullmatch(label) is not None
 
 
+def is_superseded(path: str) -> bool:
+    """Whether a file's path says that it was set aside."""
+    return _SUPERSEDED.search(path) is not None
+
+
+def kept_flag(column: str) -> bool | None:
+    """The value that rows in the analysis have in a column of flags; None for any other column."""
+    found = _KEPT.fullmatch(column)
+    return None if found is None else bool(found["kept"])
+
+
+def is_progress(column: str) -> bool:
+    """Whether a column counts the steps of a run, of which papers report the last."""
+    return _PROGRESS.fullmatch(column) is not None
+
+
 @cache
 def hinted_dimension(label: str) -> str:
     lowered = label.lower()
     words = {word.stem for word in split_words(label)} | {"time" if "time" in lowered else ""}
+    if re.fullmatch(r"(?:.+ )?[tzF](?:[ ._-]?(?:stat(?:istic)?|val(?:ue)?))?", label):
+        return "statistic"
     found = [name for name, hints in _DIMENSIONS.items() if words & hints]
     return "rate" if "rate" in found else next(iter(found), "")
 

@@ -42,7 +42,7 @@ class Spelling(NamedTuple):
 class Names:
     def __init__(self, facts: Facts, vocabulary: Iterable[str]) -> None:
         """`vocabulary` is the paper's stems: a word that it never uses cannot be expected of it."""
-        self.facts = facts
+        self.facts, self._evidence_memo = facts, facts.memo
         self._paper = frozenset(vocabulary)
         self._paper_sorted = sorted(self._paper)
         self._spellings: list[Spelling] = []
@@ -66,7 +66,7 @@ class Names:
     def memo(self) -> Memo:
         """For steps that depend on the spellings. Of the paper's words, only the labels' matter."""
         tokens = [(token in self._paper, self._weight(token)) for token in self._having]
-        return self.facts.memo.within(self._spellings, tokens)
+        return self._evidence_memo.within(self._spellings, tokens)
 
     def learn(self, name: int, text: str, quality: float = 1.0) -> None:
         """Take `text` as another way to say a label."""
@@ -95,7 +95,7 @@ class Names:
         if len(tokens) > 1 and "=" not in text:
             raw = [word.raw for word in split_words(text)]
             initials = "".join(word[0] for word in raw if word.lower() not in FUNCTION_WORDS)
-            if (joined := stem("".join(raw))) in self._paper:
+            if (joined := stem("".join(raw))) in self._paper and joined not in tokens:
                 forms.append(((joined,), quality))
             if initials.isalpha() and len(initials) > 1 and initials.lower() in self._paper:
                 forms.append(((initials.upper(),), quality * 0.8))
@@ -128,6 +128,14 @@ class Names:
             if token.startswith(prefix):
                 yield token
 
+    def _contractions(self, word: str) -> Iterator[str]:
+        """Tokens that are the word without its vowels, as `adpt` or `tst` are."""
+        skeleton = word[0] + re.sub(r"[aeiou]", "", word[1:])
+        for bare in {skeleton, re.sub(r"(.)\1", r"\1", skeleton)}:
+            for cut in range(3, len(bare) + 1):
+                if bare[:cut] not in self._paper and (cut > 3 or len(bare) <= 4):
+                    yield bare[:cut]
+
     def _senses_of(self, word: Word) -> dict[str, float]:
         """The tokens of labels that one word may stand for."""
         if word.raw in self._senses:
@@ -140,10 +148,15 @@ class Names:
                 senses[text[:cut]] = 0.8 if text[:cut] not in self._paper or cut > 4 else 0.35
             if len(text) > 3:
                 senses |= dict.fromkeys(self._tokens_from(text), 0.6)
+            senses |= {token: 0.7 for token in self._contractions(text) if token not in senses}
+            if inflected := re.fullmatch(r"(.{3,})(?:ed|ing|(?<=...[^l])ly|(?<=ll)y)", text):
+                senses |= {inflected[1] + end: 0.85 for end in ("", "e", "ed", "ing")}
             if len(text) > 1:
                 senses |= dict.fromkeys(synonyms().get(text, ()), 0.85)
             if len(text) > 1 and word.raw.removesuffix("s").isupper():
                 senses[text.upper()] = 1.0
+        if word.raw.lower() == "we":
+            senses["our"] = 0.5
         if word.raw.isupper() or word.raw.lower() not in FUNCTION_WORDS - PARTICLES:
             senses[text] = 1.0
         found = {token: quality for token, quality in senses.items() if token in self._having}
@@ -190,6 +203,10 @@ class Names:
         for at, word in enumerate(words):
             if word.raw == "A" and at == 0 and len(words) > 2:
                 continue
+            if word.is_number and re.fullmatch(
+                r"[a-z]\d+[a-zA-Z]", text[word.start - 1 : word.end + 1]
+            ):
+                continue  # the 2 of `word2vec`
             for token, quality in (*self._senses_of(word).items(), *self._joined(words, at)):
                 hits[token].append((at, quality))
         telling = (self._having[token] for token in hits if token not in PARTICLES)
@@ -253,6 +270,7 @@ class Names:
         )
         if (
             positions[-1] in symbols
+            and spelling.name in self.facts.measures
             and spelling.tokens[-1] in taken
             and len(spelling.tokens[-1]) == 1
         ):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import combinations, groupby
 
 from claimlock.checks.tracer.facts import Facts
 from claimlock.checks.tracer.items import Item, Surroundings, has_rival, read_items
@@ -44,6 +44,7 @@ def trace_prose(
                 item.outcome = judge(facts, item.query)
                 item.votes = votes_of(facts, item.outcome)
     _withdraw_systematic(asked, facts)
+    _withdraw_doubled(asked)
     return items
 
 
@@ -73,6 +74,27 @@ def _withdraw_systematic(items: list[Item], facts: Facts) -> None:
             if len(like) > 1 and not any(like) and not misplaced:
                 item.outcome = replace(
                     outcome, status="ambiguous", reason="may be about other results", suspect=True
+                )
+
+
+def _withdraw_doubled(items: list[Item]) -> None:
+    """Two values that a sentence lists or sets against each other are not one and the same."""
+    for _, group in groupby(items, key=lambda item: item.at):
+        traced = [i for i in group if i.outcome.status == "traced" and i.reading.head is None]
+        for one, other in combinations(traced[:_REACH], 2):
+            opposed = (
+                other.reading in one.reading.peers or other.reading.contrast != one.reading.contrast
+            )
+            first, second = one.outcome.options[0], other.outcome.options[0]
+            tied = any(
+                option.facts != first.facts and option.chance > 0.5 * second.chance
+                for option in other.outcome.matches
+            )
+            if opposed and first.facts == second.facts and first.scale == second.scale and not tied:
+                weaker = min(other, one, key=lambda item: item.outcome.options[0].chance)
+                reason = "the sentence gives this value for something else too"
+                weaker.outcome = replace(
+                    weaker.outcome, status="ambiguous", reason=reason, suspect=True
                 )
 
 

@@ -29,12 +29,13 @@ _BY_ROLE: dict[str, dict[Stat, float]] = {
         Stat.MAX: 0.05, Stat.COUNT: 1, Stat.SHARE: 0.5, Stat.CHANGE: 0.5, Stat.P: 0.01,
     },
     "spread": {Stat.SD: 1, Stat.SE: 0.3, Stat.MARGIN: 0.15, Stat.PLAIN: 0.01},
-    "low": {Stat.LOW: 1, Stat.Q1: 0.5, Stat.MIN: 0.7, Stat.PLAIN: 0.02},
-    "high": {Stat.HIGH: 1, Stat.Q3: 0.5, Stat.MAX: 0.7, Stat.PLAIN: 0.02},
+    "low": {Stat.LOW: 1, Stat.BOTTOM: 0.5, Stat.Q1: 0.5, Stat.MIN: 0.7, Stat.PLAIN: 0.02},
+    "high": {Stat.HIGH: 1, Stat.TOP: 0.5, Stat.Q3: 0.5, Stat.MAX: 0.7, Stat.PLAIN: 0.02},
     "p": {Stat.P: 1, Stat.PLAIN: 0.001},
     "share": {Stat.SHARE: 1, Stat.PLAIN: 0.3, Stat.MEAN: 0.1},
     "freedom": {Stat.FREEDOM: 5, Stat.PLAIN: 0.05, Stat.COUNT: 1},
 }  # fmt: skip
+_TAILS = {Stat.LOW: Stat.BOTTOM, Stat.HIGH: Stat.TOP}
 _PARTNERS = {
     "spread": {Stat.LOW: Stat.MARGIN},
     "high": {Stat.Q1: Stat.Q3, Stat.LOW: Stat.HIGH, Stat.MIN: Stat.MAX},
@@ -193,6 +194,7 @@ def _stat_odds(query: Query, as_operand: bool) -> Floats:
     if reading.head is None and reading.role in ("low", "high"):
         odds[Stat.PLAIN] = odds[Stat.MEAN] = 0.5
     cues = {_PARTNERS.get(reading.role, {}).get(cue, cue) for cue in reading.cues}
+    cues |= {tail for end, tail in _TAILS.items() if end in cues and reading.role != "value"}
     agreed = {Stat(stat) for stat, strength in query.stat_support.items() if strength >= 0.75}
     if query.in_table and agreed:
         cues = agreed - {Stat.PLAIN}
@@ -219,6 +221,7 @@ def _stat_odds(query: Query, as_operand: bool) -> Floats:
         odds[Stat.COUNT] *= _RARE
     elif reading.counts or Stat.COUNT in cues:
         odds[Stat.COUNT] = 4
+        odds[Stat.SUM] = max(odds[Stat.SUM], 0.5)  # of a column of counts
         odds[Stat.MEAN : Stat.SUM] *= 1 if cues & {Stat.MEAN, Stat.MEDIAN} else 0.1
     if reading.derived and not as_operand and reading.head is None:
         odds[: Stat.CHANGE] *= 0.1

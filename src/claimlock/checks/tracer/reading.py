@@ -70,6 +70,7 @@ _SPREAD = _any(
     r"|standard (?:deviation|error))\.?"
     r" ?(?:of|[=:,])?) ?"
 )
+_LOWERED = re.compile(r"%? ?_\(?(?:± ?)?")  # a spread that is set as a subscript
 _OPENS = _any(
     rf"{_UNIT}[,;]? ?(?:[(\[]|(?:with an? |[(\[])?(?:\d\d ?% )?"
     r"(?:CI|CrI|HDI|IQR|range|(?:confidence|credible) interval|interquartile range)\b"
@@ -106,12 +107,12 @@ _NOUN = re.compile(
 )
 _CUES = {
     Stat.MEAN: r"means?(?! that)|(?<!-)averag\w+|avg|M ?=",
-    Stat.MEDIAN: r"medians?|Mdn",
-    Stat.SUM: r"total\w*|sum\w{0,3}|combined|altogether|in all",
-    Stat.MIN: r"min|minimum|lowest|smallest|shortest|as (?:low|few|little) as|worst",
+    Stat.MEDIAN: r"medians?|Mdn|half of(?: all)? the",
+    Stat.SUM: r"total\w*|sum\w{0,3}|combined|altogether|in all(?! \w)",
+    Stat.MIN: r"min|minimum|lowest|smallest|shortest|fastest|as (?:low|few|little) as|worst",
     Stat.MAX: (
-        r"max|maximum|highest|largest|longest|peak(?:s|ed|ing)? at|up to|as (?:high|many"
-        r"|much) as|best"
+        r"max|maximum|highest|largest|longest|slowest|peak(?:s|ed|ing)? at|up to|as (?:high|many"
+        r"|much) as|(?<!ed )(?<!ms )best"
     ),
     Stat.SD: r"s\.?d|std|standard deviations?",
     Stat.SE: r"s\.?e\.?m?|standard errors?",
@@ -123,11 +124,11 @@ _CUE = _any("|".join(rf"(?P<{stat.name}>\b(?:{words})(?![a-z]))" for stat, words
 _UP = (
     r"increas|add(?:s|ed|ing)|higher|more|larger|greater|longer|rais|rise|rose|grow|grew"
     r"|above|premium"
-    r"|overhead|boost|exceed"
+    r"|overhead|boost|exceed|additional|extra\b|surpass"
 )
 _DOWN = (
     r"decreas|reduc|drop|lower|less|fewer|smaller|shorter|cut|declin|fall|fell|sav(?:e|ing)"
-    r"|below|diminish|shr[iau]nk"
+    r"|below|diminish|shr[iau]nk|prevent|avert"
 )
 _BETTER = r"gain|improv|better|outperform|beat|ahead|advantage"
 _WORSE = r"costs?\b|worse|behind|los[et]|trail|degrad"
@@ -144,7 +145,7 @@ _CHANGE_AFTER = _any(
     rf"{_UNIT}[ -](?:(?:absolute|relative|average|mean|\w+) )??(?:{_CHANGE}|"
     r"(?:percentage[ -])?points?\b|pp\b)"
 )
-_POINTS = _any(r"[ -]?(?:%|percent(?:age)?)?[ -]?(?:points?|pp|p\.p\.|pts)\b")
+_POINTS = _any(r"[ -]?(?:%|percent(?:age)?|log)?[ -]?(?:points?|pp|p\.p\.|pts)\b")
 _TIMES = _any(r" ?[×x](?![\w ]?\d)(?![a-z])|[ -](?:times|fold)\b")
 _FACTOR = _any(r"\b(?:factor|ratio) of(?: about)? $")
 
@@ -205,7 +206,9 @@ def _find_compounds(readings: list[Reading]) -> None:
             r"(19|20)\d\d", previous.numeral.written
         ):
             continue
-        if _SPREAD.fullmatch(gap):
+        if _SPREAD.fullmatch(gap) or (
+            _LOWERED.fullmatch(gap) and _is_decimal_pair(previous, reading)
+        ):
             _attach(reading, head, "spread")
         elif (
             following
@@ -241,9 +244,10 @@ def _find_compounds(readings: list[Reading]) -> None:
             previous.role, reading.role = "low", "high"
             previous.unit = previous.unit or reading.unit
             previous.end, reading.start = reading.end, previous.start
-        elif re.search(
-            r"(?i)\brang\w+ (?:from|between) $", previous.numeral.before
-        ) and _JOINS.fullmatch(gap):
+        elif _JOINS.fullmatch(gap) and (
+            re.search(r"(?i)\brang\w+ (?:from|between) $", previous.numeral.before)
+            or _is_lone_interval(previous, reading)
+        ):
             previous.role, reading.role = "low", "high"
             previous.unit = previous.unit or reading.unit
     for reading in readings:
@@ -262,6 +266,22 @@ def _find_compounds(readings: list[Reading]) -> None:
             reading.start, reading.end = reading.head.start, reading.head.end
             if reading.role != "share":
                 reading.unit = reading.unit or reading.head.unit
+
+
+def _is_decimal_pair(value: Reading, spread: Reading) -> bool:
+    return value.head is None and value.numeral.step < 1 and spread.numeral.step < 1
+
+
+def _is_lone_interval(low: Reading, high: Reading) -> bool:
+    """Whether the two are an interval with no value before it, as in a column of intervals."""
+    opens = re.search(
+        r"^[(\[] ?$|\b(?:CI|CrI|HDI|IQR|interval)[:=,]? ?(?:of |was |is )?[(\[] ?$",
+        low.numeral.before,
+    )
+    closes = re.match(rf"{_UNIT} ?[)\]]", high.numeral.after)
+    return (
+        bool(opens and closes) and low.role == "value" and low.numeral.value <= high.numeral.value
+    )
 
 
 def _attach(part: Reading, head: Reading, role: Role) -> None:
@@ -290,7 +310,9 @@ def _find_lists(heads: list[Reading]) -> None:
             r"[,;]| (?:and|or|vs|versus)\b| ?/", reading.numeral.text.plain[reading.end :]
         )
         if reading.peers and reading.unit is None and bare:
-            reading.unit = reading.peers[-1].unit
+            last = reading.peers[-1]
+            is_share = last.unit and last.unit.dimension == "%" and last.numeral.value <= 100
+            reading.unit = None if is_share and reading.numeral.value > 500 else last.unit
 
 
 def _read_words(reading: Reading, heads: list[Reading]) -> None:
@@ -318,7 +340,9 @@ def _read_words(reading: Reading, heads: list[Reading]) -> None:
         reading.numeral.step >= 1
         and not reading.unit
         and bool(
-            _NOUN.match(rest) or re.match(r"/\d| (?:out )?of \d", rest) or re.search(r"\d/$", lead)
+            _NOUN.match(rest)
+            or re.match(r"/\d| (?:out )?of \d", reading.numeral.after)
+            or re.search(r"\d/$", lead)
         )
     )
     if reading.head:

@@ -121,15 +121,19 @@ def _pooled(function: str, operands: list[Option]) -> Option:
     return _combine(formula, total / len(operands) if function == "mean" else total, *operands)
 
 
-def _as_worked(line: Line) -> Worked:
-    return Worked({place: option.value for place, option in line.items()}, line.__getitem__)
+def _of_lines(function: str, lines: list[Line], place: int) -> Option:
+    return _pooled(function, [line[place] for line in lines])
 
 
 def _against_the_whole(lines: list[Line], facts: Facts) -> Iterator[Worked]:
-    """The mean or sum of all lines; each line against its first, last, extreme or total."""
-    places = set.intersection(*map(set, lines)) if len(lines) > 1 else set()
-    for function in ("mean", "sum"):
-        yield _as_worked({p: _pooled(function, [line[p] for line in lines]) for p in places})
+    """The mean or sum of all lines, or all but one; each against its ends, extremes or total."""
+    but_one = [lines[:at] + lines[at + 1 :] for at in range(len(lines))] if len(lines) > 3 else []
+    for pooled in (lines, *but_one):
+        places = set.intersection(*map(set, pooled)) if len(pooled) > 1 else set()
+        totals = {place: sum(line[place].value for line in pooled) for place in places}
+        means = {place: total / len(pooled) for place, total in totals.items()}
+        yield Worked(means, partial(_of_lines, "mean", pooled))
+        yield Worked(totals, partial(_of_lines, "sum", pooled))
     for line in lines:
         values = list(line.values())
         bases = [values[0], values[-1], max(values, key=lambda option: option.value)]

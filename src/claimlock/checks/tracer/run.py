@@ -11,8 +11,10 @@ from claimlock.checks.tracer.gather import gather_facts
 from claimlock.checks.tracer.grid import common_names, learn_aliases, trace_table
 from claimlock.checks.tracer.items import Item
 from claimlock.checks.tracer.names import Names
+from claimlock.checks.tracer.own_name import learn_own_name
 from claimlock.checks.tracer.prose import trace_prose
 from claimlock.checks.tracer.statements import find_statements
+from claimlock.checks.tracer.support import facts_of
 from claimlock.checks.tracer.verdicts import backwards, once_each, verdict_of, with_echo
 from claimlock.checks.tracer.words import split_words
 from claimlock.core.memo import Memo
@@ -41,6 +43,8 @@ def trace_paper(
         learn_aliases(entries, names)
         verdicts |= {entry: verdict_of(entry, table, facts) for entry in entries}
     cells = [entry for _, entries in tables for entry in entries]
+    facts.favour(fact for cell in cells for fact in facts_of(cell.outcome)[:1])
+    learn_own_name(paper, names)
     common = {table.label: common_names(entries) for table, entries in tables}
     items = trace_prose(paper, names, common, [cell.outcome for cell in cells])
     verdicts |= {item: verdict_of(item, item.passage, facts) for item in items}

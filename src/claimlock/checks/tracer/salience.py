@@ -106,9 +106,14 @@ class Sentence:
             at in naming.positions
             and len(naming.positions) > 1
             and naming.strength > 0.7
+            and not (reading.counts and at == naming.positions[0] and self._is_serial(naming))
             and naming.name not in self.facts.measures - self._digit_measures(naming)
             for naming in self.namings
         )
+
+    def _is_serial(self, naming: Naming) -> bool:
+        """`12 patients` does not name `patient_12`."""
+        return bool(re.fullmatch(r"[^\d=]+\d+", self.facts.labels[naming.name]))
 
     def _digit_measures(self, naming: Naming) -> set[int]:
         adjacent = naming.positions[-1] - naming.positions[0] <= len(naming.positions)
@@ -169,6 +174,7 @@ class Sentence:
         said.foreign = any(
             at not in named
             and is_measure_word(self.words[at].stem)
+            and not re.fullmatch(r"times|yields|\w+(?:ed|ing)", self.words[at].raw)
             and self._nearness(Naming(0, (at,), 1.0), first, last, reading) >= 1
             for at in beside
         )

@@ -1,5 +1,6 @@
 """The factors that may take a stored value to a printed one, and how often each is used."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -40,10 +41,22 @@ def scaling(
 def _in_points(kind: Kind) -> dict[float, float]:
     if kind.hint or (kind.unit and kind.unit.dimension != "%"):
         return {}
-    return {100.0: 1.0, 1.0: 0.1} if kind.fraction and not kind.unit else {1.0: 1.0}
+    return (
+        {100.0: 1.0, 1.0: 0.1}
+        if kind.fraction and not kind.unit
+        else {1.0: 1.0} | ({} if kind.unit else {100.0: 0.05})
+    )
 
 
 _OTHER_BASES = {"s": (1e-3, 60.0, 3600.0), "B": (1e6, 2.0**20, 1e9, 2.0**30)}
+
+
+def _is_decimal(unit: Unit) -> bool:
+    return "i" not in unit.symbol
+
+
+def _binary(unit: Unit) -> float:
+    return float(1024 ** round(math.log(unit.factor, 1000)))
 
 
 def _scales(kind: Kind, unit: Unit | None, magnitude: float, style: str) -> dict[float, float]:
@@ -55,16 +68,21 @@ def _scales(kind: Kind, unit: Unit | None, magnitude: float, style: str) -> dict
     if unit is None and stored is not None:
         scales = {1.0: {"bare": 1.0, "count": 0.01}.get(style, 0.3)}
         scales |= {0.01: 0.1} if stored.dimension == "%" and style != "count" else {}
+        if style == "bare" and stored.dimension != "%":  # the caption may give another unit
+            scales |= {1e3: 0.02, 1e-3: 0.02}
     elif unit is None and style == "count":
         scales = {1.0: 0.05 if kind.fraction else 2.0 if kind.hint == "count" else 1.0}
     elif unit is None:
         scales = {1.0: 1.0}
         if kind.fraction:
-            scales[100.0] = 0.4 if style else 0.1
+            scales[100.0] = 0.4 if style else 0.005 if kind.hint == "count" else 0.1
         elif kind.hint in ("", "rate"):
-            scales |= {0.01: 0.01} | ({1e-3: 0.01, 1e-6: 0.005} if style else {})
+            scales |= {0.01: 0.01} | ({1e-3: 0.01, 1e-6: 0.005, 1e-9: 0.005} if style else {})
     elif stored is not None:
         scales = {stored.factor / unit.factor: 2.0} if stored.dimension == unit.dimension else {}
+        if scales and stored.dimension == "B" and _is_decimal(stored) and stored.factor > 1:
+            # Programs say MB for MiB, and papers GB for GiB.
+            scales |= {_binary(stored) / _binary(unit): 1.0} if stored.factor != unit.factor else {}
         if not scales and unit.dimension.startswith(f"{stored.dimension}/"):
             scales = {1.0: 0.5}
     elif unit.dimension == "%":

@@ -18,8 +18,11 @@ OF_REPEATS: tuple[Stat, ...] = (
     Stat.LOW,
     Stat.HIGH,
     Stat.MARGIN,
+    Stat.BOTTOM,
+    Stat.TOP,
 )
-
+_TAILS = {Stat.BOTTOM: 0.025, Stat.TOP: 0.975}
+_ENOUGH_FOR_TAILS = 40
 
 UNSORTED = (Stat.MEAN, Stat.SUM, Stat.SD, Stat.SE, Stat.LOW, Stat.HIGH, Stat.MARGIN)
 
@@ -27,6 +30,8 @@ UNSORTED = (Stat.MEAN, Stat.SUM, Stat.SD, Stat.SE, Stat.LOW, Stat.HIGH, Stat.MAR
 def summary_binding(stat: Stat, values: str) -> str:
     if stat is Stat.MARGIN:
         return f"(ci_high({values}) - mean({values}))"
+    if stat in _TAILS:
+        return f"quantile({values}, {_TAILS[stat]})"
     function = {Stat.LOW: "ci_low", Stat.HIGH: "ci_high"}.get(stat, stat.name.lower())
     return f"{function}({values})"
 
@@ -61,8 +66,13 @@ def summarise(values: Floats, groups: Ints, size: int, stats: tuple[Stat, ...]) 
             margin = se * np.array([_t_critical(count - 1) for count in counts.tolist()])
             found |= {Stat.MARGIN: margin, Stat.LOW: mean - margin, Stat.HIGH: mean + margin}
         shares = {Stat.MIN: 0.0, Stat.Q1: 0.25, Stat.MEDIAN: 0.5, Stat.Q3: 0.75, Stat.MAX: 1.0}
+        for stat in _TAILS.keys() & set(stats):
+            found[stat] = np.where(counts >= _ENOUGH_FOR_TAILS, quantile(_TAILS[stat]), np.nan)
         rows = [found[stat] if stat in found else quantile(shares[stat]) for stat in stats]
-    return np.where(counts > 1, np.array(rows), np.nan)
+    # Of a column of flags, papers give the share and the count.
+    is_flag = len(values) > 10 and bool(np.isin(values[:1000], (0, 1)).all())
+    quoted = np.array([not is_flag or stat in UNSORTED for stat in stats])
+    return np.where((counts > 1) & quoted[:, None], np.array(rows), np.nan)
 
 
 @cache

@@ -88,7 +88,11 @@ class TableFacts:
             ids, first = group_ids(keys, rows)
             if len(first) < rows:
                 # Papers give subgroups of subjects rarely, and name them when they do.
-                rarity = 0.15 ** max(len(keys) - 1, 0) if design.subjects else 1.0
+                rarity = (
+                    0.15 ** max(sum(key.usual is None for key in keys) - 1, 0)
+                    if design.subjects
+                    else 1.0
+                )
                 yield from self._summaries(keys, ids, first, share * rarity)
                 yield from self._counts(
                     keys, ids, first, share if design.repeated else 0.05 if keys else 0.2
@@ -102,7 +106,8 @@ class TableFacts:
             if len(names) == 1 and any(np.array_equal(names[0], slot.names) for slot in self.path):
                 continue
             facet = (self.family, key.name)
-            slots.append(Slot(facet, "row", names[key.codes[rows]], float(len(key.levels))))
+            usual = -1 if key.usual is None else int(names[key.usual])
+            slots.append(Slot(facet, "row", names[key.codes[rows]], float(len(names)), usual))
         return slots
 
     def _measure_slot(self, columns: Ints) -> Slot:
@@ -262,7 +267,13 @@ class TableFacts:
     def _sizes(self) -> Block:
         """How many different values each column of categories has."""
         keys = list(
-            dict.fromkeys([*self.design.identity, *(k for g in self.design.groupings for k in g)])
+            dict.fromkeys(
+                [
+                    *self.design.identity,
+                    *(k for g in self.design.groupings for k in g),
+                    *self.design.categories,
+                ]
+            )
         )
         names = np.array([self.glossary.name(key.name) for key in keys], np.int64)
 

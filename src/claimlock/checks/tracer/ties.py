@@ -19,6 +19,14 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
         return True
     if _strays_from_head(facts, query, option):
         return True
+    fact, reading = facts[option.facts[0]], query.reading
+    if (
+        fact.over
+        and fact.stat in (Stat.MIN, Stat.MAX)
+        and reading.head
+        and reading.cues in ({Stat.LOW}, {Stat.Q1})
+    ):
+        return True  # a range that is called an interval
     usual = query.stat_support if query.in_table and facts[option.facts[0]].over else {}
     if max(usual.values(), default=0.0) >= 0.75 and facts[option.facts[0]].stat not in usual:
         return True  # a mean in a column of medians
@@ -149,6 +157,8 @@ def measure_strength(facts: Facts, query: Query, option: Option) -> float:
     measures = [name for slot, name in slots if slot.role == "measure"]
     if (facts[fact].stat, query.reading.role) in ((Stat.P, "p"), (Stat.FREEDOM, "freedom")):
         return 1.0
+    if query.reading.symbol and any(facts.labels[n] == query.reading.symbol for n in measures):
+        return 1.0
     return max((_strength(query, name) for name in measures or [n for _, n in slots]), default=0.0)
 
 
@@ -177,6 +187,7 @@ def is_one_of_many(facts: Facts, query: Query, option: Option) -> bool:
     fact = option.facts[0]
     return not facts[fact].over and any(
         slot.role == "row"
+        and name != slot.usual
         and query.salience.get(name, 0.0) < 0.3
         and len(facts.siblings(fact, at)) > 9
         for at, (slot, name) in enumerate(facts[fact].slots)
@@ -221,6 +232,7 @@ def is_named(facts: Facts, query: Query, option: Option) -> bool:
         for fact in option.facts[:2]
         for at, (slot, name) in enumerate(facts[fact].slots)
         if slot.role == "row"
+        and name != slot.usual
         and (facts.nameable[name] or facts.labels[name].startswith("#"))
         and len(facts.siblings(fact, at)) > 1
     )

@@ -5,7 +5,8 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 _WORD = re.compile(
-    r"""10\^-?\d{1,2}(?!\d)|\d\d(?:\.\d)?th[ -]percentile|\b[Nn]o\.(?=\ ?\(|\ of)
+    r"""(?<![A-Za-z])pH(?![a-z])|10\^-?\d{1,2}(?!\d)
+    |\d\d(?:\.\d)?th[ -]percentile|\b[Nn]o\.(?=\ ?\(|\ of)
     |(?P<number>[1-9]\d{0,2}(?:,\d{3}(?!\d))+|\d{1,30}(?:\.\d{1,30})?(?:[eE][-+]?\d{1,2}\b)?)
        (?:\ (?P<times>thousand|million|billion)\b|(?P<short>[kKM])(?![A-Za-z]))?
     |(?<![A-Za-z])[A-Za-z](?:\^?\d{1,2}(?![\d.]\d)|²)
@@ -82,14 +83,16 @@ _SYNONYMS = (
     "accuracy accurate acc",
     "time runtime duration elapsed latency seconds",
     "size storage stored bytes",
-    "memory ram mem",
+    "memory ram mem rss",
+    "reward return rew",
     "n num number count",
+    "obs nobs observations",
     "percent percentage pct fraction frac share proportion",
     "diff difference delta",
     "coef coefficient beta estimate odds hazard effect",
     "d cohen",
     "median p50",
-    "throughput ops qps",
+    "throughput tput ops qps operations",
     "correlation corr r rho",
     "val valid validation dev",
     "auc auroc",

@@ -28,6 +28,7 @@ _OF_A_FIT = re.compile(
     r"(?: +on (\d+)(?: and (\d+))? +(?:degrees of freedom|DF))?"
 )
 _OF_A_TEST = re.compile(rf"(?:^|, )([^,=<]+?) = ({NUMBER})(?=,|$)")
+_ADDED = re.compile(rf"^([^:]+): +({NUMBER})$")  # by the script, as an effect size is
 _QUARTILE = re.compile(rf"(Min\.|1st Qu\.|Median|Mean|3rd Qu\.|Max\.|NA's) *: *({NUMBER})(?!\S)")
 _NO_RESULT = re.compile(r"[>+] |Signif\. codes:|(?:Model \d+|Formula): .*~|\w+\(formula = ")
 
@@ -154,7 +155,7 @@ def _read_test(lines: Sequence[str], start: int, found: Contents) -> set[int]:
             edges = pairwise([0, *(cell.end() for cell in _CELL.finditer(line))])
             statistics += [(above[a:b].strip(), line[a:b].strip()) for a, b in edges]
         elif not line.startswith(("alternative", "null")):
-            statistics += _OF_A_TEST.findall(line)
+            statistics += _OF_A_TEST.findall(line) or _ADDED.findall(line)
     if not any("p-value" in line for line in lines[start:end]):
         return set()
     test = lines[start - 2].strip()
