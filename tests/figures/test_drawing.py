@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from claimlock.agents.figures.sources import draw, load_figure
+from claimlock.typeset import Plot, Series
 from claimlock.typeset.figures.canvas import fonts_for
 from claimlock.typeset.figures.editability import measure
 
@@ -139,3 +140,8 @@ def test_no_plot_is_drawn_from_a_failed_run(spec, run, root):
     assert code == 2
     assert "results/s.csv" in out
     assert not (root / "figures/f.svg").exists()
+
+
+def test_the_value_axis_can_span_a_whole_scale():
+    svg = draw(Plot("line", ["a", "b"], [Series("s", [2, 3])], y_range=(1, 10)), "svg")
+    assert "10" in {text.text for text in ElementTree.fromstring(svg).findall(".//{*}text")}

@@ -48,6 +48,7 @@ class Plot:
     series_label: str = ""
     log: str = ""
     width: float = WIDTH
+    y_range: tuple[float, float] | None = None  # the ends of the value axis
 
     @property
     def is_numeric(self) -> bool:
@@ -137,6 +138,8 @@ def _label_values(axes: "Axes", plot: Plot, in_rows: bool, upright: int, room: i
     positions = [*plot.x, *(x for series in plot.series for x in series.x)]
     if plot.is_numeric and "x" not in plot.log and all(float(x).is_integer() for x in positions):
         axes.locator_params(axis="x", integer=True)
+    if plot.y_range:
+        axes.set(**{"xlim" if in_rows else "ylim": plot.y_range})
     for name in plot.log:
         axis = values if name == "y" else axes.xaxis
         axes.set(**{"xscale" if axis is axes.xaxis else "yscale": "log"})
