@@ -163,17 +163,16 @@ def launch(study):
 
 
 @pytest.fixture
-def key(study, at_terminal):
+def key(study, at_terminal, monkeypatch):
     """The owner's, listed in the ledger, with signatures required."""
     from claimlock.cli.app import main
 
     path = study.root.parent / "key"
     keygen = needs(shutil.which("ssh-keygen"), "ssh-keygen")
     subprocess.run([keygen, "-q", "-t", "ed25519", "-N", "", "-f", path], check=True)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("typer.confirm", lambda *_, **__: True)
-        assert main(["signers", "add", "Marta Okafor", "--key", str(path)]) == 0
-        assert main(["signers", "require", "--key", str(path)]) == 0
+    monkeypatch.setattr("typer.confirm", lambda *_, **__: True)
+    assert main(["signers", "add", "Marta Okafor", "--key", str(path)]) == 0
+    assert main(["signers", "require", "--key", str(path)]) == 0
     return path
 
 
