@@ -28,6 +28,7 @@ _SENSES = {
 }
 COMPARING = re.compile("(?i)" + "|".join(rf"\b(?P<{s}>{words})\b" for s, words in _SENSES.items()))
 NEGATION = re.compile(r"(?i)\b(?:not|no|never|neither|nor|cannot|without|fail\w*|non)\b|n['’]t\b")
+_AT_A_COST = re.compile(r"\bat the (?:cost|expense|price) of (?:an? )?$")
 _OWNED = re.compile(r" (?:for|with|in|under) (?:the )?")  # "was lowest for X"
 _CLAUSE = re.compile(r";|\b(?:while|whereas|but|although|though|yet)\b")
 
@@ -89,6 +90,10 @@ def judge_comparisons(text: str, measures: Sequence[Measure], study: Study) -> I
         about = [measure for measure in measures if measure.metric == metric]
         levels = [mention for mention in inside if mention.key[0] != METRIC]
         levels += [m for m in named if m.key[0] not in {METRIC, *(each.key[0] for each in levels)}]
+        # Two tables may know one condition under different dimensions.
+        dimensions = {name for measure in about for name, _ in measure.labels}
+        placed = {m.start for m in levels if m.key[0] in dimensions}
+        levels = [m for m in levels if m.key[0] in dimensions or m.start not in placed]
         yield Judgement(word[0], _holds(word, bare[:end], levels, about), metric)
 
 
@@ -141,6 +146,10 @@ def _sides(word: re.Match[str], text: str, levels: list[Named]) -> tuple[Named, 
             m for m in subjects if not re.search(r"(?i)\b(?:on|at|for) (?:the )?$", text[: m.start])
         ]
         return ((unmarked or subjects)[0], set()) if subjects else None
+    if _AT_A_COST.search(text[: word.start()]) and len(before) == 2 and not after:
+        first, second = before  # "A is better than B, at the cost of…" is still about A
+        if first.key[0] == second.key[0] and " than " in text[first.end : second.start]:
+            return None if COMPARING.search(text[: first.start]) else (first, {second.key[1]})
     for first, second in product(after, after):
         if first.key[0] == second.key[0] and first.end < second.start and first.key != second.key:
             lead, between = text[word.end() : first.start], text[first.end : second.start]

@@ -153,8 +153,10 @@ def _results(said: Sentence, text: str, ground: Ground) -> Iterator[str]:
                 yield f"“{judged.word}” cannot be checked: say what is compared, in what, and where"
         return
     known = {stem(word[0]) for word in COMPARING.finditer(drafted)}
+    may_suggest = ground.paragraph.grounding == "interpretation"
+    may_suggest = may_suggest and not named_in(text, measures, study)
     for word in COMPARING.finditer(text):
-        if stem(word[0]) not in known:
+        if stem(word[0]) not in known and not (may_suggest and _only_suggests(text, [word[0]])):
             yield f"“{word[0]}” makes a comparison that the draft does not make"
 
 
@@ -177,6 +179,8 @@ def _wording(said: Sentence, text: str, template: str, ground: Ground) -> Iterat
         known |= terms(ground.materials.brief.said("title", "question", "background", "method"))
     if grounding == "interpretation":
         known |= terms(ground.materials.brief.said("related"))
+    if any(isinstance(part, Ref) for part in said) and not facts_in(said):
+        known |= terms(ground.materials.brief.said("title", "question"))
     # `_results` holds each comparing word to the evidence, or else to the draft.
     bare = COMPARING.sub(" ", text)
     words = [word for word in TOKEN.findall(bare) if word.lower() not in FUNCTION_WORDS]
@@ -200,7 +204,9 @@ def _wording(said: Sentence, text: str, template: str, ground: Ground) -> Iterat
         shown = terms(words_of(plain)) - vocabulary.CONNECTING
         if {p for p in said if isinstance(p, Ref)} & {*plain} and not shown <= terms(text):
             yield "say what the figure or table shows, as the draft does"
-    stated = original.lower().split()
+    joined = (w for w in map(words_of, ground.plain) if terms(w) <= terms(text))
+    stated = " ".join([original, *joined]).lower().split()
+    stated += ["much"] if hedged and text.count("much") == text.count("much of") else []
     stated += ["every", "all"] if {"each", "every", "all"} & {*stated} else []
     for word in vocabulary.OVERCLAIM.finditer(text):
         if stem(word[0]) not in terms(original) and word[0].lower() not in stated:

@@ -53,7 +53,10 @@ def improve_blueprint(
         instructions("plan", has_claims=len(claims) > 1),
         {
             "about": about,
-            "findings": {name: claim.evidence[0].description for name, claim in claims.items()},
+            "findings": {
+                name: "; ".join(fact.description for fact in claim.evidence[:3])
+                for name, claim in claims.items()
+            },
         },
         object_of(**fields),
         lambda answer: list(dict.fromkeys(problems(answer))),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from claimlock.agents.writer.brief import sentences
+from claimlock.agents.writer.comparisons import named_in
 from claimlock.agents.writer.grounding import Ground, sentence_problems
 from claimlock.agents.writer.prose import Gap, Sentence, has_gap, plain_text
 from claimlock.agents.writer.slots import NUMBER_WORD, SLOT
@@ -17,6 +18,8 @@ REPAIRS = 2
 _COVERED = 0.7
 # Numbers, citations and comparisons are held to the evidence itself, sentence by sentence.
 _OVERSTATES = ("hedge", "scope", "limitation", "quantifier", "causal", "negation", "assumption")
+_MAY_BE_GIVEN = ("scope", "quantifier")  # if the added words are the cited source's, or the title's
+_ADDED = re.compile(r'"(.+)" is new')
 _REPEATED = ("it repeats another sentence",)
 
 Fate = Literal["accepted", "repaired", "replaced", "restored", "removed", "refined", "refused"]
@@ -97,7 +100,11 @@ def settle(
 def _repeats(template: str, other: str, ground: Ground) -> bool:
     slots, others = ({*SLOT.findall(text)} for text in (template, other))
     alike = overlap(SLOT.sub("", template), SLOT.sub("", other)) >= (0.2 if slots else 0.4)
-    return alike and slots <= others and ground.closest(template) == ground.closest(other)
+    if not (alike and slots <= others and ground.closest(template) == ground.closest(other)):
+        return False
+    measures, study = ground.paragraph.measures, ground.materials.facts.study
+    own, known = ({m.key for m in named_in(text, measures, study)} for text in (template, other))
+    return own <= known
 
 
 def _absent(kept: list[str], ground: Ground) -> dict[int, str]:
@@ -111,17 +118,45 @@ def _uncovered(at: int, kept: list[str], ground: Ground) -> str:
     used = {name for each in kept for name in SLOT.findall(each)}
     if lost := [f"{{{name}}}" for name in SLOT.findall(plain) if name not in used]:
         return f"the paragraph leaves out {', '.join(lost)}"
-    words = SLOT.sub("", plain)
-    wanted = (terms(words) - CONNECTING) or terms(words)
+    wanted = _gist(plain)
     heirs = [each for each in kept if ground.closest(each) == at]
     its_own = with_synonyms(" ".join(heirs))
     merged = [each for each in kept if wanted <= with_synonyms(each)]
     if not merged and len(wanted & its_own) < _COVERED * len(wanted):
-        lacking = dict.fromkeys(w for w in TOKEN.findall(words) if stem(w) in wanted - its_own)
+        words = TOKEN.findall(SLOT.sub("", plain))
+        lacking = dict.fromkeys(word for word in words if stem(word) in wanted - its_own)
         return f"it leaves out part of the statement: {', '.join(lacking)}"
-    reworded = " ".join(plain_text(ground.masked.fill(each)) for each in heirs or merged[:1])
-    changes = compare_texts(plain_text(ground.plain[at]), reworded)
-    return next((f"it overstates: {c.message}" for c in changes if c.kind in _OVERSTATES), "")
+    return _overstated(at, heirs or merged[:1], kept, ground)
+
+
+def _gist(template: str) -> frozenset[str]:
+    own = terms(SLOT.sub("", template))
+    return (own - CONNECTING) or own
+
+
+def _overstated(at: int, heirs: list[str], kept: list[str], ground: Ground) -> str:
+    """Plain sentences that the model joined are compared with its own as one passage."""
+    homes = {ground.closest(each) for each in kept}
+    joined = {at, *map(ground.closest, heirs)} | {
+        other
+        for other, plain in enumerate(ground.masked.templates)
+        if other not in homes and any(_gist(plain) <= with_synonyms(each) for each in heirs)
+    }
+    before = " ".join(plain_text(ground.plain[each]) for each in sorted(joined))
+    after = " ".join(plain_text(ground.masked.fill(each)) for each in heirs)
+    given = " ".join(ground.source_notes(ground.plain[at]).values())
+    if ground.paragraph.grounding == "summary":
+        given = ground.materials.brief.said("title", "question")
+    for change in compare_texts(before, after):
+        added = _ADDED.fullmatch(change.message) if change.kind in _MAY_BE_GIVEN else None
+        new = terms(added[1]) if added else frozenset()
+        is_given = bool(new) and len(new & with_synonyms(given)) >= _COVERED * len(new)
+        if added and joined != {at}:  # the lock pairs a joined sentence with only one of its parts
+            uses = re.findall(rf"\b{re.escape(added[1].lower())} \w+", after.lower())
+            is_given |= bool(uses) and all(each in before.lower() for each in uses)
+        if change.kind in _OVERSTATES and not is_given:
+            return f"it changes the claim: {change.message}"
+    return ""
 
 
 def _needed(proposed: str, ground: Ground) -> str:

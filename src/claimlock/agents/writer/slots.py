@@ -8,6 +8,7 @@ from string import ascii_lowercase
 
 from claimlock.agents.writer.facts import Fact
 from claimlock.agents.writer.prose import Cite, Part, Ref, Sentence, plain_text, sentence
+from claimlock.agents.writer.vocabulary import with_synonyms
 from claimlock.agents.writer.words import FUNCTION_WORDS, stem
 
 SLOT = re.compile(r"\{([^{}]*)\}")
@@ -17,7 +18,7 @@ NUMBER_WORD = re.compile(
     r"(?i)\b(?:zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six"
     r"|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion"
     r"|dozen|half|halv(?:e[ds]?|ing)|twice|thrice|(?:doub|trip|quadrup)l(?:e[ds]?|ing)"
-    r"|third|quarter|fifth|tenth|one(?= (?:percent|per cent|point|in)\b))(?:s|fold)?\b"
+    r"|third|quarter|fifth|tenth|one(?= (?:percent|per cent|point|in(?! \w+ing\b))\b))(?:s|fold)?\b"
     r"|\borders? of magnitude"
 )
 _TYPED = re.compile(rf"{NUMBER_WORD.pattern}|(?:[^\W\d_][\w-]*?)?-?\d(?:[\w.,/-]*\w)?%?|[{{}}]")
@@ -92,7 +93,7 @@ def strays(template: str, masked: Masked) -> Iterator[str]:
         before, after = neighbours(template[: match.start()], template[match.end() :])
         if slot.after and stem(after) != stem(slot.after):
             yield f"{match[0]} must be followed by “{slot.after}”, as in the draft"
-        elif slot.before and stem(before) != stem(slot.before):
+        elif slot.before and stem(before) not in with_synonyms(slot.before):
             yield f"{match[0]} must follow “{slot.before}”, as in the draft"
 
 

@@ -37,7 +37,7 @@ EVERYDAY = stems(
 )
 IDIOM = re.compile(
     r"(?i)\b(?:(?:so|thus|how|as) far|to (?:this|that) end|on the other hand|in other words"
-    r"|at the same time|^first(?=,)|for instance)\b"
+    r"|at the same time|^first(?=,)|(?<=must )first|how much|for instance)\b"
 )
 # Where the draft has one of a group, a model may write another.
 _SYNONYMS = """need, require, demand, call for; change, modify, alter, vary, varies; mistake, error;
@@ -53,7 +53,8 @@ _SYNONYMS = """need, require, demand, call for; change, modify, alter, vary, var
     kind, type, sort; costly, expensive; rarely, seldom; usually, typically, generally;
     behind, underlying; about, roughly, approximately; tied to, linked to, attached to;
     treat, regard; rest, remainder; order, ordering, ranking; setting, condition;
-    people, individuals; try, tried, attempt; get, got, receive; give, gave, given, assign"""
+    people, person, individuals; put, place, assign, allocate;
+    try, tried, attempt; get, got, receive; give, gave, given, assign"""
 # In a request these name no quantity, so they are never reported as missing from the results.
 ASKING = CONNECTING | stems(
     """say tell estimate mention know want like please section key primary secondary headline
