@@ -151,6 +151,8 @@ def test_a_later_change_is_a_deviation_until_it_is_undone(study):
     study.edit("plan.toml", '"lower"', '"higher"')
     assert not study.admit().deviations
     assert "unrecorded-plan" in study.blockers("G3")
+    study.edit("plan.toml", "expect", "expects")
+    assert "unreadable-plan" in study.blockers("G3")
     (study.root / "plan.toml").unlink()
     assert "plan-deviation" in study.blockers("G3")
 
@@ -186,7 +188,9 @@ def test_a_label_spreads_through_the_paper_and_holds_the_author_to_it(study):
 
 def test_a_contradicted_claim_moves_to_the_limitations(study):
     study.own(a=WORSE)
+    study.edit("brief.md", "a small classifier", "gives a higher accuracy than dense training")
     assert study.cli("experiment") == study.cli("write", "--run-ahead") == 0
+    assert "title: A test of the hypothesis that pruning" in study.read("paper/paper.md")
     discussion, conclusion = study.read("paper/paper.md").split("# Discussion")[1].split("# Concl")
     assert "pruning had a lower accuracy than dense" in discussion.lower()
     assert "The results contradict the hypothesis that pruning" in conclusion

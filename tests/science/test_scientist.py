@@ -214,3 +214,12 @@ def test_the_examples_run_from_their_idea_to_a_pdf(study, name, labels, words):
     usual = {"unverified-source", "unapproved-binding", "unapproved-gates", "unlinked-availability"}
     failure = {"failed-hypothesis", "plan-deviation"} if written.admission.has_failed else set()
     assert {each.kind for each in status(study.project).blockers} - usual == failure
+
+
+def test_a_slip_in_the_plan_does_not_spoil_sound_runs(study, idea):
+    experiment(study.project, idea())
+    study.edit("plan.toml", '"averaging"', '"averagng"')
+    assert experiment(study.project).trials[0].state == "rejected"
+    study.edit("plan.toml", '"averagng"', '"averaging"')
+    assert experiment(study.project).central.label == "supported"
+    assert len(History(study.root).runs) == 3

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 from importlib.util import find_spec
+from types import SimpleNamespace
 
 import pypdfium2
 import pytest
@@ -152,7 +153,9 @@ def test_nothing_that_a_model_makes_up_reaches_the_paper(make_project, change):
     project = make_project()
     plain = prose(write(project))
     written = write(project, Runner(project, spoiling(change)))
-    assert prose(written) == plain
+    diagram = "@fig:method outlines the method.\n\n![Overview of the method.](figures/method.pdf)"
+    assert diagram in prose(written)
+    assert prose(written).replace(f"{diagram}{{#fig:method}}\n", "") == plain
     assert written.counts["replaced"] >= 4
     assert "replaced" in (written.records / "sentences.md").read_text("utf-8")
 
@@ -252,3 +255,14 @@ def test_a_source_on_another_subject_is_not_cited(make_project):
     text = prose(write(make_project()))
     assert "@okafor" in text
     assert "@lind" not in text
+
+
+def test_the_issues_of_the_review_reach_the_refinement_without_their_numbers(
+    make_project, monkeypatch
+):
+    issue = SimpleNamespace(text="The gain of 5.25 is unexplained.", suggestion="Say why.")
+    monkeypatch.setattr("claimlock.operations.write_draft.challenge", lambda *_: (issue,))
+    project, asked = make_project(), {}
+    model = scripted(lambda p: asked.update({p.task.name: p.task.inputs}) or faithful(p))
+    write(project, Runner(project, model))
+    assert asked["refine"]["issues"] == ["The gain of … is unexplained. Say why."]

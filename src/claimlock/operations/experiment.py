@@ -57,7 +57,8 @@ def before_writing(
     `at_scope` is called once an idea has become a proposal, before anything is planned or run.
     False if there was nothing to do.
     """
-    plan, path = materials.admission and materials.admission.plan, project.root / "brief.md"
+    plan = materials.admission.plan if materials.admission else None
+    path = project.root / "brief.md"
     if plan is None:
         is_open = materials.route == "proposal" and proposal.is_idea(read_brief(path))
         if not is_open or runner.answerer.name == NONE.name:

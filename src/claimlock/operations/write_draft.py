@@ -5,10 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from claimlock.agents.writer import assembly, exhibits, ownership
+from claimlock.agents.writer.admitted import ending_with
 from claimlock.agents.writer.assembly import Target
 from claimlock.agents.writer.audit import Materials
 from claimlock.agents.writer.drafting import Decision, reword_draft
-from claimlock.agents.writer.prose import Draft, Paragraph, Ref, sentence
+from claimlock.agents.writer.prose import Draft, Ref, sentence
 from claimlock.agents.writer.review import refine_draft, self_review
 from claimlock.checks import lock
 from claimlock.checks.lock.artifacts import record_artifact
@@ -69,6 +70,6 @@ def _with_diagram(plain: Draft, materials: Materials, runner: Runner) -> Draft:
     methods = next((each for each in plain.sections if each.heading in headings), None)
     if methods is None or (figure := exhibits.method_figure(materials, runner)) is None:
         return plain
-    pointer = Paragraph((sentence(Ref(figure.label), " outlines the method"),), "fixed")
-    drawn = replace(methods, blocks=(*methods.blocks, pointer, figure))
+    blocks = ending_with(methods.blocks, [sentence(Ref(figure.label), " outlines the method")])
+    drawn = replace(methods, blocks=(*blocks, figure))
     return replace(plain, sections=tuple(drawn if s is methods else s for s in plain.sections))

@@ -30,7 +30,7 @@ def gather(project: Project) -> Materials:
     root = project.root
     plan = read_plan(root)
     brief = grown_brief(project, read_brief(inside(project, root / "brief.md")), plan)
-    admission = plan and admit_claims(project, plan)
+    admission = admit_claims(project, plan) if plan else None
     inputs = find_inputs([brief.path], [], project)
     evidence = read_admitted(inputs.evidence, root)
     if admission:

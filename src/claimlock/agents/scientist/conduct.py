@@ -57,7 +57,7 @@ def conduct(
             trial = look()
         if trial.state != "rejected":
             return
-        for run in (run for run in trial.runs if run.status == "succeeded"):
+        for run in trial.runs if trial.is_typed else ():
             # So that `check`, too, refuses what it wrote.
             reject(project.root, run, f"was rejected: {trial.reason}")
         trial = look()

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from claimlock.agents.scientist.asking import numbers_in, prompt, prose_problems, text_of
-from claimlock.agents.writer.brief import Brief, read_brief
+from claimlock.agents.writer.brief import Brief, Role, read_brief
 from claimlock.agents.writer.prompting import list_of, object_of
 from claimlock.core.project import Project
 from claimlock.experiments.admission.trials import is_installed
@@ -15,7 +15,7 @@ from claimlock.tasks import Answered, Json, Runner, Task
 
 _PACKAGES = "numpy scipy pandas sklearn statsmodels networkx sympy torch jax"
 _FEWEST_SEEDS, _MOST_SEEDS = 3, 30
-_CLAIMING = ("hypothesis", "question", "contribution", "ask")
+_CLAIMING: tuple[Role, ...] = ("hypothesis", "question", "contribution", "ask")
 _DATA_FILE = re.compile(
     r"(?<![\w/.-])(?!results/)\w[\w/.-]*\.(?:csv|tsv|parquet|xlsx|jsonl?|np[yz])\b"
 )

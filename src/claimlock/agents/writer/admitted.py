@@ -43,6 +43,8 @@ def with_labels(draft: Draft, blueprint: Blueprint, materials: Materials) -> Dra
     leads = {claim.finding.planned: claim.finding.lead for claim in blueprint.claims}
     summary, conclusion, limits = [], [], []
     for at, each in enumerate(sorted(admission.claims, key=lambda each: not each.claim.central)):
+        if not (each.measured or each.claim.verdict or each.claim.central):
+            continue  # it is an open item of the results, and no finding
         verdict = verdicts[each.claim.name]
         found = list(labelled.as_found(each, materials.facts.study))
         lead = [leads[each.claim.name]] if each.tests and not at else []
@@ -66,7 +68,7 @@ def with_labels(draft: Draft, blueprint: Blueprint, materials: Materials) -> Dra
             case "Introduction":
                 blocks += _fixed(_unintroduced(blocks, admission))
             case "Methods" | "Proposed method":
-                blocks = _ending(blocks, protocol.methods(materials))
+                blocks = ending_with(blocks, protocol.methods(materials))
             case "Results" | "Planned results":
                 blocks += _fixed(_without_numbers(admission, verdicts))
             case "Discussion" | "Limitations":
@@ -100,7 +102,7 @@ def _pointing(said: Sentence, lead: Sentence, draft: Draft) -> Sentence:
     return said
 
 
-def _ending(blocks: list[Block], said: Iterable[Sentence]) -> list[Block]:
+def ending_with(blocks: Sequence[Block], said: Iterable[Sentence]) -> list[Block]:
     """With `said` at the end, in the paragraph on notation if that is the last."""
     if blocks and isinstance(last := blocks[-1], Paragraph) and last.grounding == "fixed":
         return [*blocks[:-1], *_fixed([*last.sentences, *said])]
@@ -136,9 +138,10 @@ def _unintroduced(blocks: Sequence[Block], admission: Admission) -> Iterator[Sen
     said = [
         plain_text(s) for block in blocks if isinstance(block, Paragraph) for s in block.sentences
     ]
-    new = [each for each in admission.claims if not any(mentions(text, each) for text in said)]
+    tested = [each for each in admission.claims if each.measured]
+    new = [each for each in tested if not any(mentions(text, each) for text in said)]
     for at, each in enumerate(new):
-        also = "also " * (at > 0 or len(new) < len(admission.claims))
+        also = "also " * (at > 0 or len(new) < len(tested))
         yield sentence(f"We {also}test the hypothesis that {labelled.clause(each)}")
 
 

@@ -18,6 +18,7 @@ from claimlock.agents.writer.requests import Request, read_requests
 from claimlock.agents.writer.words import listing, terms
 from claimlock.experiments.admission import Admission
 from claimlock.experiments.plan_history import Story
+from claimlock.gates.restating import overstates
 from claimlock.literature.bibliography import Bibliography
 
 State = Literal["available", "missing", "ambiguous", "conflicting"]
@@ -77,6 +78,9 @@ def audit_inputs(materials: Materials) -> Audit:
     doubts = list(brief_doubts(brief, facts.study))
     doubted = {doubt.note for doubt in doubts}
     doubts += [doubt for doubt in traced_doubts(brief, facts) if doubt.note not in doubted]
+    labelled = materials.admission.claims if materials.admission else ()
+    # Where a planned claim's label has settled the matter, the owner need not.
+    doubts = [d for d in doubts if not any(d.note and overstates(d.note.text, c) for c in labelled)]
     if materials.route == "proposal":
         missing = [topic(note.text) for note in brief.of("ask") or brief.of("question")]
         missing = [] if materials.admission else missing  # the plan lists them

@@ -98,10 +98,11 @@ def _reading(outcome: Outcome, facts: Facts) -> str:
         return ""
     cases = outcome.cases.items()
     within = [c for c, (a, b) in cases if abs(a.value - b.value) <= (margins[c] or 0)]
+    kind = "means" if all(m.count > 1 for _, pair in cases for m in pair) else "values"
     if not within:
-        return "is wide relative to the uncertainty of the values"
+        return f"is wide relative to the uncertainty of the {kind}"
     where = _settings(within, facts) if len(within) < len(cases) else ""
-    narrow = f"is narrow relative to the uncertainty of the values {where}".strip()
+    narrow = f"is narrow relative to the uncertainty of the {kind} {where}".strip()
     return f"{narrow}, so it should be read with caution" + (" there" if where else "")
 
 

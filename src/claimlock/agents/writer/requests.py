@@ -21,7 +21,7 @@ _WANTS = {
     "spread": r"standard (?:deviation|error)s?|\b(?:SD|std|SEM?)\b|varia(?:nce|bility|tion)"
     r"|\bspread|uncertaint\w+|error bars?|deviations?|\bstab(?:le|ility)",
     "relative": r"\brelative(?:ly)?\b(?! to)|\bper ?cent(?:age)?\b(?! points)|\bin %",
-    "ratio": r"how many times|speed-?up|\bfactor of|what factor|fold[- ]change",
+    "ratio": r"how many times|speed-?up|\bfactor of|what factor|fold[- ]change|\bas a ratio",
     "rank": r"\b(?:which|best|worst|highest|lowest|fastest|slowest|rank\w*|each|every|all)\b",
     "median": r"\bmedians?\b",
     "size": r"sample sizes?|(?:how many|number of) "

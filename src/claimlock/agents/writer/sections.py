@@ -95,7 +95,8 @@ def _abstract(blueprint: Blueprint, materials: Materials, audit: Audit) -> list[
             state = "No result of this study could be admitted, so this paper reports none"
         return [*opening, sentence(state)]
     leads: dict[str, Sentence] = {}
-    for claim in _unplanned(blueprint):
+    # A planned study is summed up by its planned claims.
+    for claim in () if any(is_planned(c.finding) for c in blueprint.claims) else blueprint.claims:
         leads.setdefault(claim.finding.contrast.series.metric, claim.finding.lead)
     spread = [said for said in blueprint.notation[:1] if "±" in words_of(said)]
     return [*opening, *blueprint.design, *spread, *list(leads.values())[:3]]
@@ -186,7 +187,7 @@ def _results(blueprint: Blueprint, materials: Materials, audit: Audit) -> Iterat
         by_metric.setdefault(study.metric_name(series.metric), []).append(claim)
         by_table.setdefault((series.block, *series.dimensions), []).append(claim.finding.contrast)
     tables: list[Table] = []
-    overview: list[Sentence] = []
+    pointers: list[list[Part]] = []
     for contrasts in by_table.values():
         columns = list(dict.fromkeys(contrast.series for contrast in contrasts))
         for at in range(0, len(columns), exhibits.MAX_COLUMNS):
@@ -197,9 +198,9 @@ def _results(blueprint: Blueprint, materials: Materials, audit: Audit) -> Iterat
             ):
                 tables.append(table)
                 metrics = listing([study.metric_name(series.metric) for series in shown])
-                overview.append(
-                    sentence(Ref(label), f" gives {metrics} for the conditions compared")
-                )
+                pointers.append([Ref(label), f" gives {metrics}"])
+    ending = " for each condition" * (len(pointers) == 1)
+    overview = [sentence(*in_series(pointers), ending)] if pointers else []
     yield Section("Results", (*_blocks([overview], "fixed"), *tables))
     for number, (metric, claims) in enumerate(by_metric.items(), 1):
         plot = (

@@ -35,6 +35,7 @@ class Trial:
     runs: tuple[Run, ...] = ()
     evidence: Evidence | None = None
     missing: tuple[str, ...] = ()
+    is_typed: bool = False  # a result stands in the code, which no change of plan can mend
 
     @property
     def ids(self) -> list[str]:
@@ -67,7 +68,7 @@ def examine(project: Project, plan: Plan, experiment: Experiment, history: Histo
     except Inconsistent as error:
         return Trial(experiment, "rejected", str(error), runs)
     if typed := next(_literals(root, experiment, runs, samples), None):
-        return Trial(experiment, "rejected", typed, runs)
+        return Trial(experiment, "rejected", typed, runs, is_typed=True)
     return Trial(experiment, "admitted", "", runs, evidence)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
+from claimlock.core.errors import InputError
 from claimlock.gates.criteria import criterion
 from claimlock.gates.model import Blocker, Unchecked
 from claimlock.gates.restating import mentions, overstates
@@ -22,8 +23,11 @@ def _admission(now: Situation) -> "Admission | None":
     from claimlock.experiments.plan import read_plan
 
     if now not in _admissions:
-        plan = read_plan(now.project.root)
-        _admissions[now] = plan and admit_claims(now.project, plan)
+        try:
+            plan = read_plan(now.project.root)
+        except InputError:
+            plan = None  # G3 says so
+        _admissions[now] = admit_claims(now.project, plan) if plan else None
     return _admissions[now]
 
 
@@ -52,10 +56,17 @@ def open_idea(now: Situation) -> Iterator[Blocker | Unchecked]:
 
 @criterion("G3")
 def followed_plan(now: Situation) -> Iterator[Blocker]:
+    from claimlock.experiments.plan import read_plan
     from claimlock.experiments.plan_history import PLANNING, steps
 
     admission, recorded = _admission(now), steps(now.standing.ledger, PLANNING)
     if admission is None:
+        try:
+            read_plan(now.project.root)
+        except InputError as error:
+            message = f"plan.toml{f':{error.line}' if error.line else ''}: {error.message}"
+            yield Blocker("unreadable-plan", message, error.help, waiver="never")
+            return
         if recorded:
             message = "a plan was recorded, and plan.toml is gone"
             yield Blocker("plan-deviation", message, "restore it", (recorded[-1]["plan"],))

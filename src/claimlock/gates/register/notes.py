@@ -17,9 +17,7 @@ from claimlock.core.project import STATE, Project
 from claimlock.gates.register.model import Support
 from claimlock.manuscript.sentences import sentence_bounds
 
-_NOTE = re.compile(
-    r"(?i)(?:brief|notes?|protocol|methods?|lab-?book)\b.*\.(?:md|txt|rst|org)$|plan\.toml$"
-)
+_NOTE = re.compile(r"(?i)(?:brief|notes?|protocol|methods?|lab-?book)\b.*\.(?:md|txt|rst|org)$")
 _README = re.compile(r"(?i)readme(?:\.\w+)?$")
 _CODE = re.compile(
     r"(?i)(?:\.(?:py|r|jl|m|do|sas|sh|c|cc|cpp|rs|go|java|js|ts|sql|nf|smk|ipynb|ya?ml|cfg)|file)$"
@@ -125,9 +123,7 @@ def _files(root: Path) -> Iterator[Path]:
     for folder, folders, names in os.walk(root):
         folders[:] = sorted(f for f in folders if f not in _SKIPPED and not f.startswith("."))
         for name in sorted(names):
-            if _CODE.search(name) or name.lower().endswith(
-                (".md", ".txt", ".rst", ".org", ".toml")
-            ):
+            if _CODE.search(name) or name.lower().endswith((".md", ".txt", ".rst", ".org")):
                 yield Path(folder, name)
                 if not (left := left - 1):
                     return
