@@ -21,6 +21,7 @@ We train each parser with a single seed. We assume that the labels are clean.
 \section{Results}
 Pruning reaches an accuracy of 89.4\%. Distillation has a latency of 21.4 ms.
 The cache may help on the three corpora tested. Training took 14.5 GPU-hours.
+The cache wins on large inputs. It fails on all long inputs. It needs 3.7 GB.
 Pruning is remarkably stable on every corpus.
 \begin{table}\caption{Accuracy of each method.}\begin{tabular}{lr}
 Method & Accuracy \\
@@ -58,7 +59,10 @@ def judged(tmp_path):
     def judge(old, new, more="", max_words=1000):
         assert PAPER.count(old) == 1
         after = checked(PAPER.replace(old, new).replace(END, f"{END} {more}"))
-        fixed, asked = contribution_of(before.papers[0]), "Quantization and Wikipedia are missing."
+        fixed, asked = (
+            contribution_of(before.papers[0]),
+            "Quantization and Wikipedia are missing. Whence 14.5?",
+        )
         return Lock(before, after, BACKING, fixed, max_words, asked).judge()
 
     return judge
@@ -103,6 +107,10 @@ ROLLED_BACK = [
     (END, f"{END} We introduce quantization of the weights.", "new contribution"),
     ("a single seed", "five seeds", "five"),
     ("may help", "helps", "hedge"),
+    ("may help", "is likely to help", "no weaker"),
+    (" on large inputs", "", "gone"),
+    ("It fails on all long inputs.", "", "no overclaim"),
+    ("It needs 3.7 GB.", "", "no overclaim"),
     (" on the three corpora tested", "", "gone"),
     ("We assume that the", "The", "assumption"),
     ("We did not test on Wikipedia.", "", "no overclaim"),

@@ -15,6 +15,7 @@ from claimlock.tasks import Budget, BudgetSpent
 
 RESULT = "the mean centroid reaches 75.7%."
 OVERCLAIM = "The trimmed centroid always outperforms the mean centroid."
+SENTENCE = f"The trimmed centroid reaches an accuracy of 83.5%, and {RESULT}"
 
 
 def reviewing(*scores, problem=None):
@@ -276,3 +277,22 @@ def test_the_command_hands_tasks_to_the_assistant_and_names_bad_input(study, cap
     study.edit(".claimlock/revisions/1/revision.json", '"study.py"', '"../study.py"')
     assert main(["revise", "--model", "assistant"]) == 2
     assert "damaged" in capsys.readouterr().err
+
+
+def test_a_bound_number_follows_its_rerun(study, sandbox):
+    line = study.read("paper.md").splitlines().index(SENTENCE) + 1
+    binding = '100 * col("results/first.csv", "accuracy", {"method": "mean centroid"})'
+    assert main(["bind", f"paper.md:{line}:{SENTENCE.index('75.7') + 1}", "--to", binding]) == 0
+    again = code({}, "python study.py 1 results/first.csv", ["results/first.csv"], ["seed"])
+    stale = study.text("83.5%", "80.6%")
+    both = study.text(SENTENCE, SENTENCE.replace("83.5", "80.6").replace("75.7", "67.1"))
+    revision = study.revise(
+        verify=study.verdict(experiment="again"), code=again, text=[stale, both]
+    )
+    assert [edit.after for edit in revision.concerns[0].turns[0].edits] == [both["edits"][0]["new"]]
+
+
+def test_a_slip_outside_a_project_leaves_nothing_behind(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["revise", "--model", "assistant"]) == main(["revise", "--accept"]) == 2
+    assert list(tmp_path.iterdir()) == []

@@ -40,6 +40,11 @@ def test_pasted_text(encoding, newline):
     ]
 
 
+def test_a_short_point_counts_and_a_shrug_does_not():
+    text = "## Weaknesses\n**1.** No code.\n**2.** 缺少基线\n\n## Questions\nSee above."
+    assert read(text) == [("Reviewer", "", ["No code.", "缺少基线"])]
+
+
 def test_markdown_and_its_pdf_give_the_same_points(tmp_path):
     source = tmp_path / "reviews.md"
     source.write_text(f"# Reviewer 1\n\n**Weaknesses**\n\n- {BASELINE}\n- {SEEDS}\n", "utf-8")

@@ -65,6 +65,8 @@ def revise(
     if NONE.name in (scientist.answerer.name, reviewer.answerer.name):
         help = "pass --model local, assistant or PROVIDER:NAME; `claimlock sync` needs none"
         raise InputError("a revision needs a model", help=help)
+    if not (project.root / STATE).exists():
+        _inputs(project, request)  # a slip must not turn the working directory into a project
     copies = store.Copies(project)
     with alone(copies):
         revision = _open(copies, request, scientist.answerer.name, reviewer.answerer.name)
@@ -86,7 +88,7 @@ def revise(
                 if second and second.answerer.name not in version.second_scores:
                     on_stage(f"Second review of version {version.number}")
                     scores = read(second, version).scores
-                    version.second_scores[second.answerer.name] = scores and scores.overall
+                    version.second_scores[second.answerer.name] = scores.overall if scores else None
                     bench.save()
         except BudgetSpent:
             revision.stopped = revision.stopped or "the budget was spent"
@@ -131,7 +133,7 @@ def _open(copies: store.Copies, request: Request, model: str, reviewer: str) -> 
             and named != "."
             and not f"{last.manuscript}/".startswith(f"{named}/"),
             "other evidence": any(_name(project, p) not in last.evidence for p in request.evidence),
-            f"the reviewer {last.reviewer}": reviewer != last.reviewer,
+            f"--reviewer {last.reviewer}": reviewer != last.reviewer,
         }.items():
             if differs:
                 raise InputError(f"the revision under way has {what}", help=_RESTART)

@@ -40,14 +40,14 @@ class Offer:
 
 def offer(project: Project, number: int | None = None) -> Offer:
     """Of the last version, or that of this number. None of the author's files is changed."""
+    revision = next(reversed(store.revisions(project)), None)
+    if revision is None or revision.accepted is not None or not revision.versions[1:]:
+        raise InputError("no revised version is waiting", help="run `claimlock revise`")
+    last = revision.versions[-1].number
+    if number is not None and not 1 <= number <= last:
+        raise InputError(f"there is no version {number}", help=f"name one from 1 to {last}")
     copies = store.Copies(project)
     with alone(copies):
-        revision = next(reversed(store.revisions(project)), None)
-        if revision is None or revision.accepted is not None or not revision.versions[1:]:
-            raise InputError("no revised version is waiting", help="run `claimlock revise`")
-        last = revision.versions[-1].number
-        if number is not None and not 1 <= number <= last:
-            raise InputError(f"there is no version {number}", help=f"name one from 1 to {last}")
         base, version = revision.versions[0].files, revision.versions[number or last]
         writes, found, merged = {}, {}, []
         for name in changed_files(base, version.files):

@@ -96,7 +96,8 @@ def score_plot(revision: Revision) -> bytes | None:
         return f"{number} ({', '.join(marks)})" if marks else str(number)
 
     rounds = [label(each.number) for each in versions]
-    plot = Plot("line", rounds, series, "Round (0 is the original)", "Overall score (1 to 10)")
+    labels = "Round (0 is the original)", "Overall score (1 to 10)"
+    plot = Plot("line", rounds, series, *labels, y_range=(0.5, 10.5))
     return draw_plot(plot, "svg")
 
 
@@ -111,11 +112,11 @@ def write_output(copies: Copies, revision: Revision) -> None:
     }
     for concern in revision.concerns:
         for turn in concern.turns:
-            place = f"rolled-back/{concern.id}-round-{turn.round}"
-            laid_out |= {f"{place}/{name}": digest for name, digest in turn.discarded.items()}
+            under = f"rolled-back/{concern.id}-round-{turn.round}"
+            laid_out |= {f"{under}/{name}": digest for name, digest in turn.discarded.items()}
     folder = copies.within(FOLDER)
     copies.checkout(laid_out, folder)
-    plot = score_plot(revision)
+    plot, place = score_plot(revision), _placer(copies, revision)
     changed = [name for name in changed_files(first, last) if not name.startswith(f"{STATE}/")]
     changed.sort(key=lambda name: (name != revision.manuscript, name not in first))
     values = revision_json(revision) | {
@@ -124,7 +125,7 @@ def write_output(copies: Copies, revision: Revision) -> None:
         "has_plot": plot is not None,
         "venue_reviews": revision.venue_reviews,
         "files": {name: _marked(copies, first.get(name), last[name], name) for name in changed},
-        "place": _placer(copies, revision),
+        "place": place,
     }
     loader = PackageLoader("claimlock.agents.reviser", "pages")
     for name in ("diff.html", "response.md", "report.md"):
@@ -133,7 +134,7 @@ def write_output(copies: Copies, revision: Revision) -> None:
             loader=loader, undefined=StrictUndefined, autoescape=is_html, trim_blocks=True
         )
         pages.filters |= {"text": escape_markdown, "listing": _listing}
-        pages.tests["standing"] = lambda edit: not edit["after"] or values["place"](edit)
+        pages.tests["standing"] = lambda edit: not edit["after"] or place(edit)
         page = pages.get_template(f"{name}.jinja").render(values)
         write_atomic(folder / name, re.sub(r"\n{3,}", "\n\n", page + "\n").encode(errors="replace"))
     if plot:
@@ -168,8 +169,8 @@ def _placer(copies: Copies, revision: Revision) -> Callable[[dict[str, Any]], in
             if found := re.search(r"\s+".join(map(re.escape, said.split())), source.text):
                 return source.text.count("\n", 0, found.start()) + 1
         here = [(text, span) for text, span in units if text in said]
-        whole = sum(len(text) + 1 for text in dict(here)) >= len(said)
-        return next((span.line for text, span in here if whole and said.startswith(text)), None)
+        is_whole = sum(len(text) + 1 for text in dict(here)) >= len(said)
+        return next((span.line for text, span in here if is_whole and said.startswith(text)), None)
 
     return place
 
@@ -200,9 +201,7 @@ def _marked(copies: Copies, old: str | None, new: str, name: str) -> list[dict[s
 
 def _words(old: str, new: str) -> Iterator[tuple[str, str]]:
     was, now = (re.findall(r"\s*\S+|\s+", text) for text in (old, new))
-    matcher = SequenceMatcher(
-        None, *([word.strip() for word in side] for side in (was, now)), False
-    )
+    matcher = SequenceMatcher(None, [w.strip() for w in was], [w.strip() for w in now], False)
     # Words that two unlike passages happen to share would only shred both.
     if old != new and (len(was) + len(now) > _LONGEST_HUNK or matcher.ratio() < 0.45):
         yield from (each for each in (("del", old), ("ins", new)) if each[1])

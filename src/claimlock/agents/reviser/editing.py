@@ -87,7 +87,7 @@ def edit_text(bench: Bench, concern: Concern, draft: Draft) -> list[str]:
             after = bench.checked(files)
         except (Refused, InputError) as refusal:
             return {}, [], [str(refusal)]
-        revision, asked = bench.revision, f"{concern.text} {concern.criterion}"
+        revision, asked = bench.revision, f"{concern.text} {concern.criterion} {concern.quote}"
         lock = Lock(before, after, backing, revision.contribution, revision.max_words, asked)
         return files, *lock.judge()
 

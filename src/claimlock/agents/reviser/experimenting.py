@@ -24,7 +24,7 @@ from claimlock.core.errors import InputError
 from claimlock.core.project import LOCK, SETTINGS, STATE
 from claimlock.evidence.model import Evidence, LabelColumn, NumberColumn
 from claimlock.evidence.read import read_evidence
-from claimlock.experiments import Job, read_log, run_jobs, sweep
+from claimlock.experiments import Job, NoSandbox, read_log, run_jobs, sweep
 from claimlock.experiments.admission.literals import typed_metrics, typed_values
 from claimlock.experiments.declared import prepare
 from claimlock.experiments.hashes import is_under
@@ -55,7 +55,13 @@ def experiment(bench: Bench, concern: Concern, draft: Draft) -> list[str]:
         outcome = bench.ask(lambda room: _task(bench, concern, draft, room))
         if not isinstance(outcome, Answered):
             return [*draft.failures[-1:], *why_unanswered(outcome)]
-        _run(bench, draft, outcome.value)
+        try:
+            _run(bench, draft, outcome.value)
+        except NoSandbox as error:
+            bench.revision.note(f"nothing was run: {error.message}; {error.help}")
+            return [error.message]
+        except InputError as error:
+            draft.failures.append(f"the run could not start: {error.message}")
         bench.save()
     return []
 

@@ -7,7 +7,7 @@ have become weaker. The central contribution stays.
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -100,9 +100,11 @@ class Lock:
             [*new_errors(self.before, self.after), *numbers.faults, *self._frame(old, new)],
         )
         groups: dict[tuple[str, str, int], list[Change]] = {}
-        for change in compare_papers(old, new, cautious=True):
-            key = change.before, change.after, change.new.start if change.new else -1
-            groups.setdefault(key, []).append(change)
+        for found in compare_papers(old, new, cautious=True):
+            whole = [table_text(each) for each in new.tables if each.span == found.new]
+            found = replace(found, after=whole[0]) if whole and not found.old else found
+            key = found.before, found.after, found.new.start if found.new else -1
+            groups.setdefault(key, []).append(found)
         for change in map(Rewording, groups.values()):
             try:
                 ground, evidence = self._ground(change)
@@ -112,9 +114,7 @@ class Lock:
             span = change.changes[0].new or change.changes[0].old
             assert span is not None
             file = span.source.path.resolve().relative_to(self.after.evidence.root).as_posix()
-            whole = [table_text(each) for each in new.tables if each.span == span]
-            after = whole[0] if whole and not change.changes[0].old else change.after
-            said = change.before, after, sorted(evidence), _in_table(change)
+            said = change.before, change.after, sorted(evidence), _in_table(change)
             edits.append(Edit(ground, file, *said))
         return edits, list(dict.fromkeys(faults))
 
@@ -159,6 +159,8 @@ class Lock:
         if _in_table(change):
             if not news or "removed" in kinds or (kinds - {"number", "comparison"} and olds):
                 raise Drifted(f"{first.message}, and no new result stands there")
+            if change.boasts or len(change.unknown(self._known)) > len(change.topics) / 2 + 1:
+                raise Drifted("a table may bring in results and their names, and no other claims")
             return ground, files
         written = Counter(v.numeral.written for v in _within(self.after, change.after, first.new))
         true = [v for v in olds if v.status == "traced" and not self._is_replaced(v)]
@@ -181,8 +183,8 @@ class Lock:
             raise Drifted(f"no run, result or other sentence speaks of {words}")
         if files:
             return (ground if news else "run"), files
-        unbacked = Counter(v.numeral.written for v in olds if v.status not in ("traced", "exempt"))
-        if unbacked - written and not (change.topics or of_kind(change.gained, "number")):
+        withdrawn = [v for v in self._challenged(olds) if v.numeral.written not in written]
+        if withdrawn and not (change.topics or of_kind(change.gained, "number")):
             return "weaker", set()
         if self._describes_run(change):
             return "run", self._fresh_files or set(self.backing.admitted)
@@ -195,8 +197,7 @@ class Lock:
             each.holds and spelled_out(each.passage.text) in change.before
             for each in self.before.statements
         )
-        unbacked = any(v.status not in ("traced", "exempt") for v in olds)
-        if change.lost_limits() or is_true or not (unbacked or change.overclaimed):
+        if change.lost_limits() or is_true or not (self._challenged(olds) or change.overclaimed):
             raise Drifted("the sentence is gone, and it was no overclaim")
         return "weaker"
 
@@ -246,6 +247,11 @@ class Lock:
         lacking = {each.key for t in cues for each in of_kind(change.old[t.at :][:6], *CONTENT)}
         done = self._ran & vocabulary(self.asked) - listed("light")
         return bool(self._fresh_files and lacking & done)
+
+    def _challenged(self, olds: Sequence[Verdict]) -> list[Verdict]:
+        """The numbers that nothing backs, and that the weakness names."""
+        unbacked = (each for each in olds if each.status not in ("traced", "exempt"))
+        return [each for each in unbacked if each.numeral.written in self.asked]
 
     def _is_replaced(self, old: Verdict) -> bool:
         """Whether a result has changed, or a new run's measure of the same thing is reported."""
@@ -314,5 +320,7 @@ def _within(checked: Checked, said: str, span: Span | None) -> Iterator[Verdict]
         if isinstance(verdict.where, Passage):
             if spelled_out(verdict.where.text) in said:
                 yield verdict
+        elif verdict.where.span == span:
+            yield from [verdict] * (verdict.numeral.written in said)
         elif span and at.source is span.source and span.start <= at.start < span.end:
             yield verdict

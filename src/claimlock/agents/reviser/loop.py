@@ -29,7 +29,7 @@ def run_rounds(
             fresh = review(version)
             version.score = fresh.scores.overall if fresh.scores else None
             for skipped in fresh.not_checked:
-                revision.note(f"the review did not check {skipped}")
+                revision.note(f"not checked in a review: {skipped}")
             bench.save()
             _gather(bench, fresh, number, judge, is_last=number > rounds)
         if version.number and not any(

@@ -94,7 +94,7 @@ class Copies:
     def stored(self, digest: str) -> Path:
         path = self.home.root / FOLDER / "files" / digest
         if not path.is_file():
-            help = "restore it from git, or begin again with `claimlock revise --restart`"
+            help = "go on where the revision was begun, or begin again with --restart"
             raise InputError("a stored file of the revision is missing", file=path, help=help)
         return path
 
@@ -115,7 +115,8 @@ class Copies:
     def keep(self, path: Path) -> str:
         target = self.home.root / FOLDER / "files" / self.digest(path)
         if not target.parent.exists():
-            write_atomic(target.parent / ".gitattributes", "* -text\n")
+            # They include data that the author may be keeping out of git.
+            write_atomic(target.parent / ".gitignore", "*\n")
         if not target.exists():
             write_atomic(target, path.read_bytes())
         return target.name

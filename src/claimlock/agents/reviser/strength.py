@@ -31,6 +31,13 @@ def _boosts(token: Token) -> bool:
     return not token.soft and token.level >= (least | {"significance": 0}).get(token.kind, 9)
 
 
+def _sweeps(token: Token) -> bool:
+    return token.kind in ("promotion", "certainty") or (token.kind, token.level) == (
+        "quantifier",
+        5,
+    )
+
+
 def _damps(token: Token) -> bool:
     graded = token.kind in ("quantifier", "degree", "cause")
     return not token.soft and (token.kind in _DAMPING or (graded and not _boosts(token)))
@@ -84,7 +91,13 @@ class Rewording:
 
     @property
     def overclaimed(self) -> bool:
-        return any(map(_boosts, self.old)) or bool(OVERCLAIM.search(self.before))
+        """A boast, which may be withdrawn whole. An admission may not, however sweeping."""
+        admits = any(
+            t.kind == "negation" or t.key == "fail" or (t.sense, t.level) == ("worth", -1)
+            for t in self.old
+        )
+        boasts = any(_sweeps(t) and not t.soft for t in self.old) or OVERCLAIM.search(self.before)
+        return bool(boasts) and not admits
 
     @property
     def topics(self) -> list[Token]:
@@ -97,9 +110,7 @@ class Rewording:
 
     def lost_limits(self) -> list[Change]:
         """Hedges, conditions and restrictions that went, other than with a boast."""
-        sweeping = [
-            t.raw for t in self.lost if _boosts(t) or (t.kind, t.level) == ("quantifier", 5)
-        ]
+        sweeping = [token.raw for token in self.lost if _sweeps(token)]
         softer = any(map(_damps, self.gained))
         return [
             change
@@ -123,7 +134,8 @@ class Rewording:
         turning = kinds.intersection(_TURNING) - ({"term", "method"} if dropped else set())
         if turning or self.unknown({*known, *listed("narrowing")}):
             return False
-        limited = any(map(_damps, self.gained)) or "scope" in kinds
+        traded = any(" became " in each.message for each in self.changes)
+        limited = (any(map(_damps, self.gained)) or "scope" in kinds) and not traded
         return dropped or (limited and "added" not in kinds and "comparison" not in kinds)
 
 

@@ -13,14 +13,14 @@ from claimlock.core.files import decode, read_bytes
 from claimlock.manuscript.sentences import sentence_bounds
 
 MAX_CHARACTERS = 300_000
-_LONGEST_POINT = 900
+_SHORTEST_POINT, _LONGEST_POINT = 14, 900  # characters
 _REVIEWER = re.compile(
     r"(?im)^[ \t#*_=>-]*"
     r"(?:(?:official |meta[- ]?)?review (?:of .{1,60} )?by |reports? (?:of|from) )?"
     r"(?P<name>(?:reviewer|referee|review) (?:#|no\.? )?(?-i:\d+|[A-Z]|(?=\w*[A-Z\d])\w{4})\b"
     r"|meta[- ]?review\b)(?:[ \t]*\([^()\n]*\))?[ \t*_=-]*(?::[*_]*|$)"
 )
-_ITEM = re.compile(r"(?:[-*+•–▪]|\(?\d{1,2}[.)]|\(?[a-z]\)|\**\[?[WQC]\d{1,2}[\].:)]\**)\s+")
+_ITEM = re.compile(r"(?:[-*+•–▪]|\**\(?\d{1,2}[.)]\**|\(?[a-z]\)|\**\[?[WQC]\d{1,2}[\].:)]\**)\s+")
 _HEADING = re.compile(
     r"(?i)#+ *(?P<marked>.+)|[*_]*(?P<label>(?:paper )?summary|strengths?(?: and weaknesses)?"
     r"|weakness(?:es)?|questions?|limitations?|pros|cons|rating|confidence|soundness|presentation"
@@ -28,6 +28,7 @@ _HEADING = re.compile(
     r"[*_]*(?::[*_]*\s*(?P<rest>.*)|)"
 )
 _ASKING = re.compile(r"(?i)^(?:weakness|questions?|cons$|major|minor|requested)")
+_NOTHING = re.compile(r"(?i)\W*(?:none|n/?a|no|(?:please )?(?:see|refer)\b.{0,40}|.*:)?\W*$")
 _SCORES = ("rating", "recommendation", "overall_assessment", "overall_recommendation")
 _REVIEW_FIELDS = {"review", "main_review", "weaknesses", "metareview", "strengths_and_weaknesses"}
 
@@ -40,7 +41,7 @@ class Point:
     @property
     def asks(self) -> bool:
         """Whether the reviewer filed it as a criticism, so that it may not be passed over."""
-        return bool(_ASKING.search(self.heading)) and len(self.text.split()) > 5
+        return bool(_ASKING.search(self.heading)) and not _NOTHING.match(self.text)
 
 
 def read_reviews(path: Path, data: bytes | None = None) -> list[VenueReview]:
@@ -107,7 +108,8 @@ def _exported(text: str, path: Path) -> Iterator[VenueReview]:
         body = "\n\n".join(
             f"## {name.replace('_', ' ')}\n\n{value}"
             for name, value in fields.items()
-            if name not in (*_SCORES, "title", "confidence") and len(value.split()) > 3
+            if name not in (*_SCORES, "title", "confidence")
+            and (len(value.split()) > 3 or name in _REVIEW_FIELDS or _ASKING.match(name))
         )
         rating = next((fields[name] for name in _SCORES if name in fields), "")
         name = signed[0].replace("_", " ") if signed else f"Reviewer {number}"
@@ -159,7 +161,8 @@ def points_of(review: VenueReview) -> list[Point]:
         # Text from a PDF has no empty lines: there a paragraph ends in a short one.
         ended = not line or (line[-1] in ".?!" and (width > 200 or len(line) < 0.75 * width))
     texts = ((heading, " ".join(" ".join(block).split())) for heading, block in blocks)
-    return [Point(h, part) for h, text in texts if text.count(" ") > 1 for part in _cut(text)]
+    points = (Point(heading, part) for heading, text in texts for part in _cut(text))
+    return [p for p in points if p.asks or len(p.text) > _SHORTEST_POINT or p.text.endswith("?")]
 
 
 def _cut(text: str) -> Iterator[str]:
