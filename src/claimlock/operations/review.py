@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from claimlock import ledger
 from claimlock.agents.reviewer.adversarial import adversarial_review
@@ -54,12 +55,12 @@ def review(
     project: Project | None = None,
     scope: Scope | None = None,
     submitted: date | None = None,
-    adversarial: str = "",
+    adversarial: Literal["cheap", "full"] | None = None,
     keep: bool = True,
 ) -> Review:
     """A fresh review, which sees no earlier one. With `keep`, a project stores it for G6.
 
-    `adversarial` is "cheap" or "full", to have that kind of review instead.
+    With `adversarial`, it is that kind of review instead, and has no score.
     """
     home = project or project_of(manuscripts)
     settings = find_inputs(manuscripts, evidence, home).project

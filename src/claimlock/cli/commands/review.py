@@ -70,7 +70,7 @@ def command(
             runner=runner,
             scope=Scope(index or (), online=online),
             submitted=day,
-            adversarial=adversarial or "",
+            adversarial=adversarial,
         )
     page = save_page(project, result) if project else None
     if output == "json":
