@@ -58,7 +58,7 @@ def test_the_model_written_answers_close_three_weaknesses_and_leave_novelty(stud
     line = paper.splitlines().index("We run the study with ten seeds.") + 1
     assert f"now reads “We run the study with ten seeds.” (paper.md, line {line})" in response
     assert "A table is new" in response
-    assert "We added “The median centroid reaches" not in response  # the table replaced it
+    assert "82.6" not in response  # the table replaced it before any reviewer saw it
     assert "central contribution" in response
     assert "<del> always</del>" in study.read("build/revision/diff.html")
     assert "1 (best, last)" in study.read("build/revision/scores.svg")
@@ -296,3 +296,16 @@ def test_a_slip_outside_a_project_leaves_nothing_behind(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert main(["revise", "--model", "assistant"]) == main(["revise", "--accept"]) == 2
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("markup", [r"\input{other}", "<script>", "`r 6 * 7`"])
+def test_an_edit_brings_in_nothing_that_runs(study, markup):
+    revision = study.revise(text=study.text("are simulated.", f"are simulated. {markup}"))
+    assert "may not bring in" in revision.concerns[0].turns[0].rolled_back[0]
+
+
+def test_the_authors_and_reviewers_text_stays_text(study):
+    study.edit("paper.md", "abstract: |", "note: <b>x</b>\nabstract: |")
+    study.revise(study.request("The abstract claims <img src=x> too much."))
+    assert "&lt;b&gt;x" in study.read("build/revision/diff.html")
+    assert r"\<img" in study.read("build/revision/response.md")

@@ -50,7 +50,8 @@ def ask_to_accept(project: Project, version: int | None, key: Path | None, who: 
     offered = offer(project, version)
     decider = decider_of(project, key, who)
     for edit in offered.queue:
-        grounds = f" ({', '.join(edit.evidence)})" if edit.evidence else ""
+        more = f" and {len(edit.evidence) - 1} more" * (len(edit.evidence) > 1)
+        grounds = f" ({edit.evidence[0]}{more})" if edit.evidence else ""
         say(f"{paint(_GROUNDS[edit.ground], bold=True)}: {clean(edit.file + grounds)}")
         say("\n".join(wordings(edit.before, edit.after)))
     names = [name for name in offered.writes if not name.startswith(f"{STATE}/")]

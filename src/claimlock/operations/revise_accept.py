@@ -88,7 +88,7 @@ def accept(project: Project, offered: Offer, decider: Decider) -> None:
         enter(project, decision, decider)
         for model in revision.models:
             details = {"model": model, "activity": "revising the text and code", "tasks": _TASKS}
-            summary = f"revised {revision.manuscript} in {number} rounds"
+            summary = f"revised {revision.manuscript} up to version {number}"
             ledger.append(project.root, ledger.Content("step", summary, details=details))
         _require_untouched(copies, offered)  # signing may have taken a while
         for name, content in contents.items():

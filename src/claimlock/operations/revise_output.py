@@ -126,6 +126,7 @@ def write_output(copies: Copies, revision: Revision) -> None:
         "venue_reviews": revision.venue_reviews,
         "files": {name: _marked(copies, first.get(name), last[name], name) for name in changed},
         "place": place,
+        "drafted": {e.after for c in revision.concerns for t in c.turns for e in t.edits},
     }
     loader = PackageLoader("claimlock.agents.reviser", "pages")
     for name in ("diff.html", "response.md", "report.md"):

@@ -28,7 +28,9 @@ _HEADING = re.compile(
     r"[*_]*(?::[*_]*\s*(?P<rest>.*)|)"
 )
 _ASKING = re.compile(r"(?i)^(?:weakness|questions?|cons$|major|minor|requested)")
-_NOTHING = re.compile(r"(?i)\W*(?:none|n/?a|no|(?:please )?(?:see|refer)\b.{0,40}|.*:)?\W*$")
+_NOTHING = re.compile(
+    r"(?i)\W*(?:none|n/?a|no|(?:page )?\d+(?: of \d+)?|(?:please )?(?:see|refer)\b.{0,40}|.*:)?\W*$"
+)
 _SCORES = ("rating", "recommendation", "overall_assessment", "overall_recommendation")
 _REVIEW_FIELDS = {"review", "main_review", "weaknesses", "metareview", "strengths_and_weaknesses"}
 
