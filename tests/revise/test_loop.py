@@ -305,7 +305,7 @@ def test_an_edit_brings_in_nothing_that_runs(study, markup):
 
 
 def test_the_authors_and_reviewers_text_stays_text(study):
-    study.edit("paper.md", "abstract: |", "note: <b>x</b>\nabstract: |")
+    study.edit("paper.md", f"{OVERCLAIM}\n", f"{OVERCLAIM}\nnote: <b>x</b>\n")
     study.revise(study.request("The abstract claims <img src=x> too much."))
     assert "&lt;b&gt;x" in study.read("build/revision/diff.html")
     assert r"\<img" in study.read("build/revision/response.md")
