@@ -84,6 +84,8 @@ def unit_in_name(name: str) -> Unit | None:
         return parse_unit(bracketed[1])
     if "%" in name and not re.search(r"\d\s*%", name):
         return parse_unit("%")
+    if re.fullmatch(r"(?:\w\.)+\w?", name):  # an abbreviation, such as `n.s.`
+        return None
     outer, dot, _ = name.rpartition(".")
     if dot and (inherited := unit_in_name(outer)):  # a nested key, as in `latency_ms.p99`
         return inherited

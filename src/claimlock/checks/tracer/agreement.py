@@ -49,7 +49,7 @@ class _Poll:
         return {name: share * rest / (rest + 0.2) for name, share in shares if share > 0.6}
 
     def for_cell(self, entry: Entry) -> Votes:
-        alone = len(self.members["cell", entry.row, entry.column]) == 1
+        alone = len(self.members[entry.cell]) == 1
         support: Votes = {}
         for group in entry.groups:
             shares_statistic = group[0] == "column" or (group[0] == "row" and alone)

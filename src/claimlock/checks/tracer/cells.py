@@ -45,6 +45,11 @@ class Entry:
     excuse: str = ""
     outcome: Outcome = field(default_factory=lambda: Outcome("exempt"))
     votes: Votes = field(default_factory=dict)
+    hangs: bool = False  # on a row of its own, below the estimate that it belongs to
+
+    @property
+    def cell(self) -> Group:
+        return "cell", self.row - self.hangs, self.column
 
     @property
     def groups(self) -> list[Group]:
@@ -54,7 +59,7 @@ class Entry:
             ("column", self.column, self.part),
             *(("header", text) for text in self.headers),
         ]
-        return [*along_row, *down, ("cell", self.row, self.column), ("table",)]
+        return [*along_row, *down, self.cell, ("table",)]
 
 
 def is_value(cell: Cell) -> bool:
@@ -138,7 +143,7 @@ def _hang_below(entry: Entry, entries: list[Entry]) -> None:
         e for e in entries[-40:] if (e.row, e.column, e.part) == (entry.row - 1, entry.column, 0)
     ]
     if above and not above[0].excuse:
-        entry.part, entry.stubs = 1, above[0].stubs
+        entry.part, entry.stubs, entry.hangs = 1, above[0].stubs, True
         entry.reading.role, entry.reading.head = "spread", above[0].reading
         entry.reading.cues = {Stat.SD, Stat.SE}
 

@@ -108,6 +108,8 @@ def _path_slots(
         repeat = re.search(r"(?i)(?:^|[_ -])((?:seed|fold|rep|trial)[_=-]?\d+)$", own)
         if head and own.isdigit():
             own = head[-1] + own
+        elif own.isdigit() and is_replicate(folder := PurePosixPath(file).parent.name):
+            own = folder + own
         pieces = [own[: repeat.start()], repeat[1]] if repeat else [own, ""]
         rows.append([*PurePosixPath(file).parts[:-1], shared, *pieces, *part.split("/")])
     columns = list(zip(*rows, strict=True))

@@ -4,6 +4,7 @@ import math
 import re
 from collections import defaultdict
 from dataclasses import replace
+from itertools import islice
 
 from claimlock.checks.tracer.agreement import agreements, members_of
 from claimlock.checks.tracer.cells import Entry, ask, read_entries
@@ -22,6 +23,7 @@ from claimlock.core.units import Unit, parse_unit
 from claimlock.manuscript.model import PaperTable
 
 _ROUNDS = 3
+_SAME_LENGTH = 2.0  # log odds against a series having as many facts as the line has cells
 _SURPRISE = 6.0  # log odds against chance, beyond those of picking one series out of all facts
 
 
@@ -106,16 +108,27 @@ def _find_series(entries: list[Entry], facts: Facts) -> dict[Entry, tuple[int, .
                         entry, option
                     )
         best: tuple[float, tuple[int, ...]] = (_SURPRISE + math.log(len(facts) + 1) / 2, ())
-        for (_, slot, _), options in hits.items():
+        for (_, slot, scale), options in hits.items():
             distinct = {option.facts[0]: entry.reading.numeral for entry, option in options.items()}
-            if len(distinct) >= max(3, 0.55 * len(line)):
-                series = facts.siblings(next(iter(distinct)), slot)
-                spread = float(facts.values[series].std() * abs(next(iter(options.values())).scale))
+            if len(distinct) < max(3, 0.3 * len(line)):
+                continue
+            series = facts.siblings(next(iter(distinct)), slot)
+            if len(series) <= 3 * len(line):
+                # A short number equals so many facts that this one may not be among its options.
+                values = (facts.values[series] * scale).tolist()
+                for numeral in (entry.reading.numeral for entry in line if entry not in options):
+                    equal = (
+                        f for f, v in zip(series.tolist(), values, strict=True) if numeral.agrees(v)
+                    )
+                    distinct = dict.fromkeys(islice(equal, 1), numeral) | distinct
+            if len(distinct) >= 0.55 * len(line):
+                spread = float(facts.values[series].std() * abs(scale))
                 odds = (
                     len(series) * n.last_place / max(min(abs(n.value), 3 * spread), n.step)
                     for n in distinct.values()
                 )
                 surprise = sum(-math.log(min(chance, 1.0)) for chance in odds)
+                surprise += _SAME_LENGTH * (len(series) == len(line))
                 favour = (
                     0.1 * sum(math.log(option.chance) for option in options.values()) / len(options)
                 )

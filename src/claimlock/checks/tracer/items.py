@@ -151,7 +151,8 @@ def _query(item: Item, said: Said, nearby: Votes, names: Names) -> Query:
     timed = reading.derived and re.search(r"faster|slower|speed", item.passage.text.plain)
     dimension = "s" if timed else reading.unit.dimension if reading.unit else ""
     for name, strength in names.strengths(_UNIT_WORDS.get(dimension, "")).items():
-        query.said[name] = min(query.said.get(name, 0.0) + 0.75 * strength, 1.0)
+        own = query.said.get(name, 0.0)
+        query.said[name] = own + 0.8 * strength * max(1 - own, 0.0)
     return query
 
 

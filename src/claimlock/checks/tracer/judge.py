@@ -13,7 +13,7 @@ from claimlock.checks.trace import Status
 from claimlock.checks.tracer.derive import derivations
 from claimlock.checks.tracer.facts import Facts
 from claimlock.checks.tracer.faults import find_fault
-from claimlock.checks.tracer.labels import Stat
+from claimlock.checks.tracer.labels import Stat, is_superseded
 from claimlock.checks.tracer.matching import (
     best_named,
     chance_of_coincidence,
@@ -28,6 +28,7 @@ from claimlock.checks.tracer.ties import (
     is_as_well_named,
     is_contradicted,
     is_grounded,
+    is_left_open,
     is_named,
     is_outranked,
     measure_strength,
@@ -36,6 +37,7 @@ from claimlock.checks.tracer.ties import (
 _AHEAD = 0.05  # the least chance of a match, against that of the best-named other value
 _MISREAD = 0.015  # how often the words seem to point at the wrong kind of thing altogether
 _CONVINCING = 3.0  # times the chance of a coincidence
+_UNNAMED = 10.0  # the same, where only the value tells a fact from its siblings
 
 
 @dataclass
@@ -95,13 +97,22 @@ def _judge(facts: Facts, query: Query) -> Outcome:
     outcome = Outcome("traced", "", matches[:3], max(confidence, 0.6), matches, named, equal=equal)
     if matches:
         best = matches[0]
+        if meant and meant[0].chance > mass and _is_set_aside(facts, best, meant[0]):
+            reason = "equals a value in a file that seems to be superseded"
+            return Outcome("ambiguous", reason, [best, meant[0]], named=named, suspect=True)
         plain = mass > 0.5 * running and is_named(facts, query, best) and density < mass / 3
         ahead = mass >= _AHEAD * _strongest_rival(facts, reading, meant, best, low, high)
-        if plain or (ratio >= _CONVINCING and ahead and is_grounded(facts, query, best)):
+        needed = _UNNAMED if is_left_open(facts, query, best) else _CONVINCING
+        if plain or (ratio >= needed and ahead and is_grounded(facts, query, best)):
             return replace(outcome, cut_off=not low <= best.value <= high)
     return _in_doubt(
         replace(outcome, confidence=confidence / 2), reading.numeral, meant, coincidence
     )
+
+
+def _is_set_aside(facts: Facts, option: Option, current: Option) -> bool:
+    files = (facts.origin(each.facts[0]).place.file for each in (option, current))
+    return [*map(is_superseded, files)] == [True, False] and current.chance > 3 * option.chance
 
 
 def _in_doubt(

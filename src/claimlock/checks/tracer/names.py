@@ -148,7 +148,9 @@ class Names:
                 senses[text[:cut]] = 0.8 if text[:cut] not in self._paper or cut > 4 else 0.35
             if len(text) > 3:
                 senses |= dict.fromkeys(self._tokens_from(text), 0.6)
-            senses |= {token: 0.7 for token in self._contractions(text) if token not in senses}
+            senses |= {
+                t: 0.85 if len(t) > 3 else 0.7 for t in self._contractions(text) if t not in senses
+            }
             if inflected := re.fullmatch(r"(.{3,})(?:ed|ing|(?<=...[^l])ly|(?<=ll)y)", text):
                 senses |= {inflected[1] + end: 0.85 for end in ("", "e", "ed", "ing")}
             if len(text) > 1:

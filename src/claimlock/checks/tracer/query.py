@@ -233,7 +233,9 @@ def _stat_odds(query: Query, as_operand: bool) -> Floats:
     ]
     unannounced = [stat for stat in range(len(Stat)) if stat not in announced and not reading.head]
     by_over[unannounced, int(Over.CONDITIONS)] *= 0.3 if as_operand else 0.04
-    if query.in_table or reading.head or reading.end > reading.numeral.end:
+    if reading.pooled:
+        by_over[announced, int(Over.CONDITIONS)] *= 5
+    elif query.in_table or reading.head or reading.end > reading.numeral.end:
         by_over[announced, int(Over.CONDITIONS)] *= 0.2  # here "mean" is most often over repeats
     if reading.role == "value":
         # Five seeds give ten statistics, and nobody quotes an extreme without saying so.

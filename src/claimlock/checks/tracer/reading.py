@@ -33,6 +33,7 @@ class Reading:
     merit: int = 0  # of a word such as "improves", whose sign depends on the measure
     contrast: bool = False  # about what the subject is set against: "from 84", "versus 84"
     counts: bool = False  # a whole number before a plural
+    pooled: bool = False  # "across all data sets"
     peers: "list[Reading]" = field(default_factory=list)  # the list that it stands in
 
     @property
@@ -100,6 +101,10 @@ _CONTRAST = _any(
 _OUTSIDE = _any(
     r"\b(?:previous(?:ly)?|prior|earlier|state[- ]of[- ]the[- ]art|published|chance"
     r"|target(?:ed)?|aimed|expected)(?: [\w-]+){0,5} $"
+)
+_POOLED = _any(
+    r"\b(?:across|averaged over|over all) (?:\w+ ){0,2}?"
+    r"(?!(?:seed|run|fold|trial|repeat|repetition)s)\w{3,}s\b"
 )
 _FROM = _any(r"\bfrom(?: (?:an?|the|only|just|about|average|mean|median|of)\b)* [~≈]?$")
 _NOUN = re.compile(
@@ -360,6 +365,9 @@ def _read_words(reading: Reading, heads: list[Reading]) -> None:
         reading.cues |= found or carried
     if reading.role == "spread" and not head.cues & {Stat.MEAN, Stat.MEDIAN}:
         head.cues = {Stat.MEAN}
+    elif reading.role == "spread" and "±" in before[-3:]:
+        head.cues.add(Stat.MEAN)
+    reading.pooled = bool(reading.cues) and bool(_POOLED.search(lead[-80:] + " " + rest))
     if head.role in ("value", "low", "high"):
         _read_derivation(reading, lead, rest)
 
@@ -385,7 +393,9 @@ def _read_derivation(reading: Reading, lead: str, rest: str) -> None:
     reading.derived = bool(before or after or signed)
     nearby = lead[-70:] + " " + rest[:30]
     strength = 1.0 if reading.derived else 0.05 * bool(re.search(rf"(?i)\b{_CHANGE}", nearby))
-    if _TIMES.match(rest) or _FACTOR.search(lead):
+    if re.match(r" times (?:under|for|in|with|per|by|on|during|across)\b", rest) and not before:
+        reading.operations = {"ratio": 0.05}  # how often, more likely than how much more
+    elif _TIMES.match(rest) or _FACTOR.search(lead):
         reading.derived, reading.operations = True, {"ratio": 1.0}
     elif _POINTS.match(rest) and (
         before

@@ -38,8 +38,10 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
     ):
         return True
     others = [(facts.facets[name], name) for name in plain if name not in own]
-    for at, (_, name) in enumerate(facts[option.facts[0]].slots):
+    for at, (slot, name) in enumerate(fact.slots):
         rivals = [other for facets, other in others if facets & facts.facets[name]]
+        if rivals and slot.role == "path" and _is_only_there(facts, query, option.facts[0], at):
+            rivals = [other for other in rivals if query.said.get(other, 0.0) >= 0.6]
         if not rivals or not (facts.nameable[name] or facts.labels[name].startswith("#")):
             continue
         names = {facts.names.item(fact, at) for fact in option.facts[:2]}
@@ -52,6 +54,13 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
             if plain[rival] > mine + 0.22 and not any(_share_words(query, rival, n) for n in loose):
                 return True
     return False
+
+
+def _is_only_there(facts: Facts, query: Query, fact: int, slot: int) -> bool:
+    """Whether a named row is in just one of several files, whichever its neighbours are in."""
+    rows = [name for each, name in facts[fact].slots if each.role == "row"]
+    is_named = any(query.said.get(name, 0.0) > 0.9 for name in rows)
+    return is_named and len(facts.siblings(fact, slot)) == 1
 
 
 def _strays_from_head(facts: Facts, query: Query, option: Option) -> bool:
@@ -190,6 +199,18 @@ def is_one_of_many(facts: Facts, query: Query, option: Option) -> bool:
         and name != slot.usual
         and query.salience.get(name, 0.0) < 0.3
         and len(facts.siblings(fact, at)) > 9
+        for at, (slot, name) in enumerate(facts[fact].slots)
+    )
+
+
+def is_left_open(facts: Facts, query: Query, option: Option) -> bool:
+    """Whether nothing in or around the sentence chooses the option among several like it."""
+    return not query.in_table and any(
+        slot.role != "measure"
+        and name != slot.usual
+        and query.salience.get(name, 0.0) < 0.25
+        and len(facts.siblings(fact, at)) > 2
+        for fact in option.facts[:2]
         for at, (slot, name) in enumerate(facts[fact].slots)
     )
 
