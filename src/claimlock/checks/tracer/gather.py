@@ -155,7 +155,7 @@ def _spell_by_titles(tables: list[Table], paths: list[list[Slot]], glossary: Glo
     if len(own) == len(dict(own)):
         in_use = {slot.names for path in paths for slot in path}
         for part, words in own:
-            if words and (name := glossary.names.get(part)) in in_use:
+            if words and (name := glossary.names.get(part, -1)) in in_use:
                 glossary.spellings[name].add(words)
 
 

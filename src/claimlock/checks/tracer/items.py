@@ -151,8 +151,8 @@ def _query(item: Item, said: Said, nearby: Votes, names: Names) -> Query:
     timed = reading.derived and re.search(r"faster|slower|speed", item.passage.text.plain)
     dimension = "s" if timed else reading.unit.dimension if reading.unit else ""
     for name, strength in names.strengths(_UNIT_WORDS.get(dimension, "")).items():
-        own = query.said.get(name, 0.0)
-        query.said[name] = own + 0.8 * strength * max(1 - own, 0.0)
+        so_far = query.said.get(name, 0.0)
+        query.said[name] = so_far + 0.8 * strength * max(1 - so_far, 0.0)
     return query
 
 
