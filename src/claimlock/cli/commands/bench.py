@@ -1,16 +1,95 @@
 """`claimlock bench`"""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from claimlock.cli.gate_options import Format, Output
 from claimlock.cli.terminal import clean, say
+from claimlock.core.errors import WaitingError
 
-app = typer.Typer(help="Measure a part of Claimlock on labelled data.", rich_markup_mode=None)
+if TYPE_CHECKING:
+    from claimlock.bench.trials import Trials
+
+app = typer.Typer(rich_markup_mode=None)
+
+_FOLDER = Path("claimlock-bench")
+Model = Annotated[str | None, typer.Option("--model", metavar="M", help="The model to measure.")]
+Kept = Annotated[
+    Path, typer.Option("--dir", metavar="DIR", file_okay=False, help="Where the trials are kept.")
+]
+Minutes = Annotated[
+    float | None, typer.Option(min=0, metavar="N", help="Start no task after this long.")
+]
+
+
+@app.callback(invoke_without_command=True)
+def arms(
+    context: typer.Context,
+    model: Model = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="citations, results, revision, hidden-order or no-placeholders; repeat for more.",
+        ),
+    ] = None,
+    repeats: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="Of each trial.")] = 1,
+    folder: Kept = _FOLDER,
+    minutes: Minutes = None,
+    output: Output = Format.TEXT,
+) -> None:
+    """Measure a model ungated, with rules in its prompt, and under Claimlock."""
+    if context.invoked_subcommand is None:
+        from claimlock.bench.comparison import compare_arms
+
+        _run(lambda each: compare_arms(each, only or (), repeats), model, folder, minutes, output)
+    elif (model, only or None, repeats, folder, minutes, output) != (
+        (None, None, 1, _FOLDER, None, Format.TEXT)
+    ):
+        raise typer.BadParameter(f"put the options after `{context.invoked_subcommand}`")
+
+
+@app.command()
+def ablation(
+    model: Model = None,
+    copies: Annotated[
+        int, typer.Option(min=0, max=1000, metavar="N", help="Faulty papers for the model to read.")
+    ] = 4,
+    folder: Kept = _FOLDER,
+    minutes: Minutes = None,
+    output: Output = Format.TEXT,
+) -> None:
+    """Plant faults in finished papers, and count what the checks and the reviews find."""
+    from claimlock.bench.ablation import ablate
+
+    _run(lambda trials: ablate(trials, copies), model, folder, minutes, output)
+
+
+def _run(
+    measure: Callable[["Trials"], dict[str, Any]],
+    model: str | None,
+    folder: Path,
+    minutes: float | None,
+    output: Format,
+) -> None:
+    from claimlock.bench.trials import Trials
+    from claimlock.cli.asking import runner_for, waiting_for_assistant
+    from claimlock.cli.bench_report import bench_lines
+    from claimlock.core.project import open_project
+
+    runner = runner_for(open_project(folder), model)
+    with waiting_for_assistant():
+        measured = measure(Trials(runner, minutes, lambda name: say(f"Running {name}", err=True)))
+    if output is Format.JSON:
+        say(json.dumps({"schema": 1, **measured}, indent=1))
+    else:
+        say("\n".join(bench_lines(measured)))
+    if measured["unfinished"]:
+        raise typer.Exit(WaitingError.exit_code)
 
 
 @app.command()

@@ -1,0 +1,1 @@
+"""Benchmarks of a model with and without Claimlock, and of the checks. See docs/bench.md."""
