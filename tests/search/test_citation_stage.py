@@ -116,10 +116,25 @@ def test_only_sound_records_are_proposed_and_stay_text(desk, site, stage, openal
 def test_a_model_chooses_by_letter_and_may_choose_none(desk, stage, works):
     desk.index([*works, works[0] | {"key": "b", "doi": "", "title": "Where the Beetle Goes"}])
     replies = [{"chosen": ["Smith 2020"]}, {"chosen": []}, {"chosen": ["a"]}, {"chosen": []}]
-    cited, gaps, _ = stage(LOCAL, scripted(replies))
+    cited, gaps, notes = stage(LOCAL, scripted(replies))
     assert cited == {"own", "okafor2019where"}
     assert "label noise" in gaps
-    assert "beetle" not in gaps
+
+    assert "beetle migration" in gaps  # only the model says that the work is about it
+    assert "add `topic = {beetle migration}`" in " ".join(notes)
+    entry = "{okafor2019where,"
+    proposed = (desk.root / "sources.bib").read_text()
+    desk.write("sources.bib", proposed.replace(entry, entry + " topic = {beetle migration},"))
+    assert "beetle" not in stage(LOCAL)[1]
+
+
+@pytest.mark.parametrize(
+    ("topic", "is_covered"),
+    [("balking in priority queues", False), ("earlier studies of balking in queues", True)],
+)
+def test_a_source_does_not_cover_a_narrower_topic(desk, stage, topic, is_covered):
+    desk.write("brief.md", BRIEF.replace("balking in queues", topic))
+    assert (topic not in stage("")[1]) == is_covered
 
 
 def test_citations_are_followed_only_from_approved_sources(desk, site, stage, openalex):

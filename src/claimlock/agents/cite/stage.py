@@ -105,6 +105,9 @@ def _propose(
             ]
             write_records(project.root / PROPOSALS, FORMAT, _COMMENT, {"proposal": earlier})
             yield f"proposed in {path.name}, on {topic.name}: {', '.join(keys)}"
+            added = read_bibliography([path]).entries.values()
+            if topic in listed and not any(covers(each, topic.name) for each in added):
+                yield f"their words do not show it: add `topic = {{{topic.name}}}` to one that fits"
         yield from (f"not searched in full: {each.reason}" for each in library.not_checked)
 
 
@@ -146,7 +149,9 @@ def append_sources(
     for record in records:
         keys.append(entries.new_key(record, taken))
         taken.add(keys[-1])
-        more = {"abstract": record.abstract, "topic": topic.name if topic else ""}
+        # A model's word alone closes no gap: it may choose a work that only sounds alike.
+        fitted = topic.name if topic and topic.fits(record.title, record.abstract) else ""
+        more = {"abstract": record.abstract, "topic": fitted}
         fields = entries.entry_fields(record)
         if re.fullmatch(r"\d{4}(?:-\d\d){1,2}", record.date):
             fields["appeared"] = record.date  # or a cutoff within its year would drop it

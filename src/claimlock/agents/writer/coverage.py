@@ -2,6 +2,7 @@
 
 from claimlock.agents.writer.audit import cited_keys
 from claimlock.agents.writer.brief import Note
+from claimlock.agents.writer.vocabulary import CONNECTING
 from claimlock.agents.writer.words import terms
 from claimlock.literature.model import Entry
 
@@ -16,9 +17,12 @@ def topic_of(note: Note) -> str:
 
 
 def covers(entry: Entry, topic: str) -> bool:
-    """By its words, or because its `topic` field says so."""
-    wanted = terms(topic)
+    """By its words, or because its `topic` field says so.
+
+    A short topic needs each of its words: one that is lacking may be what narrows it.
+    """
+    wanted = (terms(topic) - CONNECTING) or terms(topic)
     shared = wanted & terms(f"{entry.title} {entry.abstract}")
     return bool(wanted) and (
-        3 * len(shared) >= 2 * len(wanted) or terms(entry.text("topic")) == wanted
+        4 * len(shared) >= 3 * len(wanted) or terms(entry.text("topic")) == terms(topic)
     )
