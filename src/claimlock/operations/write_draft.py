@@ -66,7 +66,7 @@ def _save_companions(draft: Draft, materials: Materials, target: Target) -> dict
 
 
 def _with_diagram(plain: Draft, materials: Materials, runner: Runner) -> Draft:
-    headings = ("Methods", "Proposed method", "What was tried")
+    headings = ("Methods", "Proposed method", "Methods: what was tried")
     methods = next((each for each in plain.sections if each.heading in headings), None)
     if methods is None or (figure := exhibits.method_figure(materials, runner)) is None:
         return plain

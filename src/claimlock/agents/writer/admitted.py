@@ -28,8 +28,8 @@ from claimlock.gates.restating import mentions, overstates
 Block = Paragraph | Table | Figure
 _FAILURE = {
     "Introduction": "Hypothesis",
-    "Methods": "What was tried",
-    "Proposed method": "What was tried",
+    "Methods": "Methods: what was tried",
+    "Proposed method": "Methods: what was tried",
     "Planned results": "Results",
     "Discussion": "Why the results fall short",
     "Limitations": "Why the results fall short",
@@ -138,6 +138,7 @@ def _unintroduced(blocks: Sequence[Block], admission: Admission) -> Iterator[Sen
     said = [
         plain_text(s) for block in blocks if isinstance(block, Paragraph) for s in block.sentences
     ]
+    said = [text for text in said if not text.startswith("We compare")]  # the design, no claim
     tested = [each for each in admission.claims if each.measured]
     new = [each for each in tested if not any(mentions(text, each) for text in said)]
     for at, each in enumerate(new):
