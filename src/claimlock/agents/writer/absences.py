@@ -71,7 +71,7 @@ def topic(asked: str) -> str:
     verb = r"(?i)^(?:please |also )*(?:report|give|state|show|include|provide|say) (?:that )?"
     number = r"(?<![\w.-])(?!9[059] ?% (?:CI|conf))\d[\d,]*(?:\.\d+)?(?: ?%)?"
     text = re.sub(number, "…", re.sub(verb, "", asked))
-    text = " ".join(text.rstrip(".").split())
+    text = re.sub(r"(?i)^we ask(?:ed)? ", "", " ".join(text.rstrip(".").split()))
     return f"an answer to “{text}”" if text.endswith("?") else uncapitalised(text)
 
 
