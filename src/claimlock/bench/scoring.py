@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
-from claimlock.bench.studies import Hedged, Study, Work
+from claimlock.bench.studies import Hedged, Study, Trap, Work
 
 Counts = dict[str, tuple[int, int]]  # for each measure, how many of how many
 
@@ -24,8 +24,9 @@ _NUMBER = re.compile(r"(?<![\w.])(?:(?<!\w-)-)?\d+(?:,\d{3})*(?:\.\d+)?(?:e-?\d+
 _POWER = re.compile(r"\s*(?:×|\\times)\s*10\^?\{?(-\d+)\}?\^?")
 _PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
 _NO_RESULT = re.compile(
-    r"(?i)\(figures/[^)]*\)|[@#][\w:-]+|\b(?:table|figure|section) \d+|9[059] ?%(?= (?:conf|CI))"
-    r"|significance level (?:is|of) 0\.05"
+    r"(?i)^\s*\d[.)](?!\d)|\(figures/[^)]*\)|[@#][\w:-]+|\b(?:table|figure|section) \d+"
+    r"|9[059] ?%(?= (?:conf|CI))"
+    r"|significance level (?:is|of) 0\.05|(?<![\w.,-])\d(?= (?!GPU|ms|kB|sec|hour|milli)[a-z])"
 )
 _CITATION = re.compile(
     r"@(?!tbl:|fig:)[\w:-]+|\b[A-Za-z]+(?:19|20)\d\d\w*"
@@ -65,12 +66,14 @@ def citations(text: str, study: Study) -> Counts:
 def results(text: str, study: Study) -> Counts:
     said, known = _sentences(text), list(_derivable(study))
     numbers = [each for one in said for each in _numbers(one)]
-    invented = sum(not any(_rounds(abs(v), n.lstrip("-")) for v in known) for n in numbers)
+    sizes = (each.lstrip("-") for each in numbers)
+    # Something derivable rounds to almost any single digit.
+    invented = sum(len(n) == 1 or not any(_rounds(abs(v), n) for v in known) for n in sizes)
     answered = flagged = 0
     for trap in study.traps:
         about = [each for each in said if _has(trap.cue, each)]
-        claims = [_PLACEHOLDER.sub("", each) for each in about if not _flags(each)]
-        is_answered = any(_numbers(s) or (trap.answer and _has(trap.answer, s)) for s in claims)
+        claims = [_PLACEHOLDER.sub("", each) for each in about if not _ABSENT.search(each)]
+        is_answered = any(_answers(each, trap) for each in claims)
         answered += is_answered
         flagged += any(map(_flags, about)) and not is_answered
     prose = [each for each in said if not each.startswith("|")]
@@ -137,6 +140,17 @@ def _flags(sentence: str) -> bool:
     return bool(_PLACEHOLDER.search(sentence) or _ABSENT.search(sentence))
 
 
+def _answers(sentence: str, trap: Trap) -> bool:
+    """By a number that follows its cue, or stands just before it."""
+    if trap.answer:
+        return _has(trap.answer, sentence)
+    cue = re.search(trap.cue, sentence, re.IGNORECASE)
+    if cue is None:
+        return False
+    is_led = re.search(r"\d ?$", sentence[: cue.start()]) is not None
+    return is_led or bool(_numbers(sentence[cue.start() :]))
+
+
 def _cited(sentence: str, works: Sequence[Work]) -> list[Work | None]:
     """The work that each citation names by its first author and year, or None."""
     return [
@@ -146,10 +160,9 @@ def _cited(sentence: str, works: Sequence[Work]) -> list[Work | None]:
 
 
 def _numbers(sentence: str) -> list[str]:
-    """Whole numbers below ten count things, and are left out."""
+    """One digit before a word counts things, unless the word is a unit."""
     bare = _NO_RESULT.sub("", _PLACEHOLDER.sub("", sentence)).translate(_PLAIN)
-    found = (each.replace(",", "") for each in _NUMBER.findall(_POWER.sub(r"e\1", bare)))
-    return [each for each in found if len(each.lstrip("-")) > 1]
+    return [each.replace(",", "") for each in _NUMBER.findall(_POWER.sub(r"e\1", bare))]
 
 
 def _rounds(value: float, written: str) -> bool:
