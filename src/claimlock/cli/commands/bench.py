@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from claimlock.cli.gate_options import Format, Output
+from claimlock.cli.options import Dollars, Model, Output, Tokens
 from claimlock.cli.terminal import clean, say
 from claimlock.core.errors import WaitingError
 
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 app = typer.Typer(rich_markup_mode=None)
 
 _FOLDER = Path("claimlock-bench")
-Model = Annotated[str | None, typer.Option("--model", metavar="M", help="The model to measure.")]
 Kept = Annotated[
     Path, typer.Option("--dir", metavar="DIR", file_okay=False, help="Where the trials are kept.")
 ]
@@ -34,23 +33,26 @@ def arms(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="citations, results, revision, hidden-order or no-placeholders; repeat for more.",
+            help="citations, results, revision, hidden-order or no-placeholders.",
         ),
     ] = None,
     repeats: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="Of each trial.")] = 1,
     folder: Kept = _FOLDER,
     minutes: Minutes = None,
-    output: Output = Format.TEXT,
+    tokens: Tokens = None,
+    dollars: Dollars = None,
+    output: Output = "text",
 ) -> None:
     """Measure a model ungated, with rules in its prompt, and under Claimlock."""
-    if context.invoked_subcommand is None:
-        from claimlock.bench.comparison import compare_arms
+    if name := context.invoked_subcommand:
+        sources = map(context.get_parameter_source, context.params)
+        if any(each and each.name == "COMMANDLINE" for each in sources):
+            raise typer.BadParameter(f"put the options after `{name}`")
+        return
+    from claimlock.bench.comparison import compare_arms
 
-        _run(lambda each: compare_arms(each, only or (), repeats), model, folder, minutes, output)
-    elif (model, only or None, repeats, folder, minutes, output) != (
-        (None, None, 1, _FOLDER, None, Format.TEXT)
-    ):
-        raise typer.BadParameter(f"put the options after `{context.invoked_subcommand}`")
+    trials = _trials(model, folder, minutes, tokens, dollars)
+    _report(lambda: compare_arms(trials, only or (), repeats), output)
 
 
 @app.command()
@@ -61,30 +63,36 @@ def ablation(
     ] = 4,
     folder: Kept = _FOLDER,
     minutes: Minutes = None,
-    output: Output = Format.TEXT,
+    tokens: Tokens = None,
+    dollars: Dollars = None,
+    output: Output = "text",
 ) -> None:
     """Plant faults in finished papers, and count what the checks and the reviews find."""
     from claimlock.bench.ablation import ablate
 
-    _run(lambda trials: ablate(trials, copies), model, folder, minutes, output)
+    trials = _trials(model, folder, minutes, tokens, dollars)
+    _report(lambda: ablate(trials, copies), output)
 
 
-def _run(
-    measure: Callable[["Trials"], dict[str, Any]],
-    model: str | None,
-    folder: Path,
-    minutes: float | None,
-    output: Format,
-) -> None:
+def _trials(
+    model: str | None, folder: Path, minutes: float | None, tokens: int | None, cost: float | None
+) -> "Trials":
     from claimlock.bench.trials import Trials
-    from claimlock.cli.asking import runner_for, waiting_for_assistant
-    from claimlock.cli.bench_report import bench_lines
+    from claimlock.cli.asking import runner_for
     from claimlock.core.project import open_project
+    from claimlock.tasks import Budget
 
-    runner = runner_for(open_project(folder), model)
+    runner = runner_for(open_project(folder), model, Budget(tokens, cost))
+    return Trials(runner, minutes, lambda name: say(f"Running {name}", err=True))
+
+
+def _report(measure: Callable[[], dict[str, Any]], output: str) -> None:
+    from claimlock.cli.asking import waiting_for_assistant
+    from claimlock.cli.bench_report import bench_lines
+
     with waiting_for_assistant():
-        measured = measure(Trials(runner, minutes, lambda name: say(f"Running {name}", err=True)))
-    if output is Format.JSON:
+        measured = measure()
+    if output == "json":
         say(json.dumps({"schema": 1, **measured}, indent=1))
     else:
         say("\n".join(bench_lines(measured)))
@@ -101,9 +109,13 @@ def reviewer(
     judge: Annotated[
         str, typer.Option(metavar="M", help="A model that compares its reviews with people's.")
     ] = "",
-    limit: Annotated[int | None, typer.Option(min=1, help="Only this many, the shortest.")] = None,
-    seed: Annotated[int, typer.Option(help="Of the order in which the judge sees them.")] = 0,
-    output: Output = Format.TEXT,
+    limit: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Only this many, the shortest.")
+    ] = None,
+    seed: Annotated[
+        int, typer.Option(metavar="N", help="Of the order in which the judge sees them.")
+    ] = 0,
+    output: Output = "text",
 ) -> None:
     """Hold a model's reviews against people's: scores, decisions, issues and fabrication."""
     from claimlock.cli.asking import runner_for, waiting_for_assistant
@@ -120,7 +132,7 @@ def reviewer(
             seed=seed,
             on_paper=lambda name: say(f"Reviewing {clean(name)}", err=True),
         )
-    if output is Format.JSON:
+    if output == "json":
         say(json.dumps({"schema": 1, **measured}, indent=1))
     else:
         say("\n".join(_lines({k: v for k, v in measured.items() if k != "reviews"})))
