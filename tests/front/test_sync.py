@@ -136,7 +136,7 @@ def test_nothing_is_written_without_consent(mixed, typed):
     order = ["Bound in claims.lock", r"+ Our model reaches 90.1\%", "Not bound", "F1 of 0.813"]
     assert sorted(order, key=mixed.out.index) == order
     typed("")
-    assert mixed.run("sync") == 1
+    assert mixed.run("sync") == 3
     assert mixed.files() == before
 
 

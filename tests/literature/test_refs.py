@@ -226,7 +226,7 @@ def test_the_real_retraction_watch_format(verify, shared_data):
             "OriginalPaperDOI",
         ),
         ({"refs.bib": ENTRY}, ["--index", "nowhere"], "no index"),
-        ({"refs.bib": ENTRY}, ["--key", "lind"], "no entry `lind`"),
+        ({"refs.bib": ENTRY}, ["--entry", "lind"], "no entry `lind`"),
         ({"refs.bib": ENTRY, "claimlock.toml": 'literature.services = ["x"]'}, [], "may name"),
         ({"refs.bib": ENTRY, ".claimlock/references.toml": "format = 9"}, [], "format 9"),
         ({"refs.bib": ENTRY, ".claimlock/references.toml": "format=1\nrecord=[1]"}, [], "damaged"),

@@ -100,7 +100,7 @@ def test_a_venue_from_a_template_and_its_page_limit(study, tex, tmp_path):
         packed.write("figures/plot.png", "Styles/logo.png")
         packed.write("figures/plot.png", "Styles/unused.png")
     assert study.run("venue", "add", "SmallConf", tmp_path / "styles.zip", "--pages", 1) == 0
-    assert "a sample paper builds" in study.out
+    assert "A sample paper builds" in study.out
     kept = {path.name for path in (study.root / "venues/smallconf").iterdir()}
     assert kept == {"venue.toml", "smallconf_2031.sty", "logo.png"}
     study.write("claimlock.toml", 'venue = "SmallConf"')

@@ -8,13 +8,17 @@ import os
 import pkgutil
 import sys
 from collections.abc import Sequence
-from itertools import pairwise
+from contextlib import AbstractContextManager, chdir, nullcontext
+from itertools import pairwise, takewhile
+from pathlib import Path
 from typing import Annotated
 
 import typer
+from typer.core import TyperGroup
 
 from claimlock.cli import commands
-from claimlock.cli.terminal import describe_error, say
+from claimlock.cli.help import GROUPS, Command, Group, first_screen
+from claimlock.cli.terminal import describe_error, say, say_json
 from claimlock.core.errors import ClaimlockError, InputError
 from claimlock.core.files import shown
 
@@ -44,7 +48,30 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(words: list[str]) -> int:
     try:
-        code = _build(words)(words or ["--help"], prog_name="claimlock", standalone_mode=False)
+        with _in_folder(words):
+            return _answer(words[2:] if words[:1] == ["-C"] else words)
+    except InputError as error:
+        return _fail(error, words)
+
+
+def _in_folder(words: list[str]) -> AbstractContextManager[object]:
+    if words[:1] != ["-C"]:
+        return nullcontext()
+    if len(words) < 2 or not Path(words[1]).is_dir() or not os.access(words[1], os.X_OK):
+        file = Path(words[1]) if words[1:] else None
+        raise InputError("-C needs a folder that can be entered", file=file, help="check the path")
+    return chdir(words[1])
+
+
+def _answer(words: list[str]) -> int:
+    name = words[0] if words and words[0] in _names() else ""
+    try:
+        if not words:
+            say(first_screen(program(GROUPS["Start here"].split())))
+            return 0
+        # Only the command that was asked for is loaded, so that the others cost no time.
+        names = [name] if name else [] if words[0] == "--version" else _names()
+        code = program(names).main(words, prog_name="claimlock", standalone_mode=False)
     except typer.Abort:
         say(err=True)  # ends the line of the question that was open
         return INTERRUPTED
@@ -53,10 +80,7 @@ def _run(words: list[str]) -> int:
     except ClaimlockError as error:
         return _fail(error, words)
     except typer.TyperException as error:
-        name = f" {words[0]}" if words and words[0] in _names() else ""
-        return _fail(
-            InputError(error.format_message(), help=f"see `claimlock{name} --help`"), words
-        )
+        return _fail(_misuse(error, name), words)
     except Exception as error:
         if os.environ.get("CLAIMLOCK_DEBUG"):
             raise
@@ -68,14 +92,22 @@ def _run(words: list[str]) -> int:
     return code if isinstance(code, int) else 0
 
 
+def _misuse(error: typer.TyperException, name: str) -> InputError:
+    """Typer's complaint, in the form of our own."""
+    message = error.format_message().rstrip(".")
+    command = getattr(getattr(error, "ctx", None), "command_path", f"claimlock {name}".strip())
+    return InputError(message[:1].lower() + message[1:], help=f"see `{command} --help`")
+
+
 def _fail(error: ClaimlockError, words: list[str]) -> int:
     say(describe_error(error), err=True)
+    own = list(takewhile("--".__ne__, words))  # what follows is the command that `run` runs
     if document := getattr(error, "document", None):  # a task for the user's assistant
-        print(json.dumps(document, indent=1))
-    elif "--format=json" in words or ("--format", "json") in pairwise(words):
+        say(json.dumps(document, indent=1))
+    elif "--format=json" in own or ("--format", "json") in pairwise(own):
         file = shown(error.file) if error.file else None
         fields = {"message": error.message, "file": file, "line": error.line, "help": error.help}
-        print(json.dumps({"schema": 1, "error": fields}))
+        say_json({"error": fields})
     return error.exit_code
 
 
@@ -83,20 +115,22 @@ def _names() -> list[str]:
     return [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
 
-def _build(words: list[str]) -> typer.Typer:
-    """The program with just the command that was asked for, so that the others cost no time."""
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-    app.callback(context_settings={"help_option_names": ["-h", "--help"]})(_options)
-    names = _names()
-    if words and words[0] in (*names, "--version"):
-        names = [name for name in names if name == words[0]]
-    for name in names:
+def program(names: Sequence[str] | None = None) -> TyperGroup:
+    """With these commands, or with all."""
+    app = typer.Typer(
+        cls=Group, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+    settings = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+    app.callback(context_settings=settings)(_options)
+    for name in _names() if names is None else names:
         module = importlib.import_module(f"{commands.__name__}.{name}")
         if hasattr(module, "app"):
-            app.add_typer(module.app, name=name)
+            for each in module.app.registered_commands:
+                each.cls = Command
+            app.add_typer(module.app, name=name, cls=Group)
         else:
-            app.command(name)(module.command)
-    return app
+            app.command(name, cls=Command)(module.command)
+    return typer.main.get_group(app)
 
 
 def _show_version(asked: bool) -> None:
@@ -107,7 +141,18 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
+def _refuse_late(folder: str | None) -> None:
+    if folder is not None:
+        raise InputError(
+            "-C goes first, once, with a space", help="as in `claimlock -C DIR status`"
+        )
+
+
 def _options(
+    folder: Annotated[
+        str | None,
+        typer.Option("-C", metavar="DIR", callback=_refuse_late, help="Run as if started there."),
+    ] = None,
     version: Annotated[
         bool,
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),

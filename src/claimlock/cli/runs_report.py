@@ -3,7 +3,6 @@
 import shlex
 import signal
 from collections.abc import Iterator
-from enum import StrEnum
 
 from claimlock.cli.terminal import clean, paint
 from claimlock.core.files import shown
@@ -11,11 +10,6 @@ from claimlock.experiments import Run, Standing
 
 LISTED = 8
 _COLOURS = {"admitted": "green", "stale": "yellow", "failed": "red"}
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
 
 
 def headline(standing: Standing) -> str:

@@ -1,9 +1,11 @@
 """Writing to a terminal. Text from users' files passes through `clean` on its way there."""
 
+import json
 import os
 import re
 import sys
 import unicodedata
+from collections.abc import Mapping
 
 import typer
 
@@ -31,6 +33,11 @@ def paint(text: str, colour: str | None = None, *, bold: bool = False) -> str:
 def say(text: str = "", *, err: bool = False) -> None:
     """Print text that is already clean. Colours are dropped where there is no terminal."""
     typer.echo(text, err=err)
+
+
+def say_json(document: Mapping[str, object]) -> None:
+    """The one document of `--format json`."""
+    say(json.dumps({"schema": 1, **document}, indent=1 if sys.stdout.isatty() else None))
 
 
 def interactive() -> bool:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from claimlock.core.errors import InputError
 from claimlock.core.files import read_source, require_version
+from claimlock.core.settings import KINDS, KNOWN
 
 SETTINGS = "claimlock.toml"
 LOCK = "claims.lock"
@@ -23,7 +24,7 @@ class Project:
     settings: dict[str, Any] = field(default_factory=dict)
 
     def setting(self, key: str, default: T) -> T:
-        """The setting at a dotted `key`. It must have the type of `default`."""
+        """The setting at a dotted `key`. It must have the type of `default`, and be allowed."""
         *tables, name = key.split(".")
         within: Any = self.settings
         for table in tables:
@@ -36,8 +37,9 @@ class Project:
         if type(default) is float and type(value) is int:
             value = float(value)
         if type(value) is not type(default):
-            kinds = {str: "text", bool: "true or false", list: "a list", dict: "a table"}
-            raise self.bad_setting(key, f"must be {kinds.get(type(default), 'a number')}")
+            raise self.bad_setting(key, f"must be {KINDS[type(default)]}")
+        if name in within and key in KNOWN and not KNOWN[key].allows(value):
+            raise self.bad_setting(key, f"must be {KNOWN[key].must}")
         return value
 
     def paths(self, key: str) -> list[Path]:
@@ -45,15 +47,19 @@ class Project:
         names: list[str] = self.setting(key, [])
         paths = [self.root / str(name) for name in names]
         for name, path in zip(names, paths, strict=True):
+            if "\0" in str(name):
+                raise self.bad_setting(key, "must be a list of paths")
             if not path.resolve().is_relative_to(self.root.resolve()):
                 raise self.bad_setting(key, f"leads outside the project: {name}")
         return paths
 
     def bad_setting(self, key: str, problem: str) -> InputError:
         path = self.root / SETTINGS
-        name = re.escape(key.rpartition(".")[2])
+        table, _, name = (re.escape(part) for part in key.rpartition("."))
         text = read_source(path).text if path.exists() else ""
-        match = re.search(rf"^[ \t\[\"]*{name}\b", text, re.MULTILINE)
+        header = re.search(rf"(?m)^[ \t]*\[{table}\]", text)
+        typed = re.compile(rf"(?m)^[ \t\[\"]*(?:{table}\.)?{name}\b")
+        match = typed.search(text, header.end() if header else 0)
         line = text.count("\n", 0, match.start()) + 1 if match else None
         return InputError(f"`{key}` {problem}", file=path, line=line, help="correct the setting")
 
@@ -85,3 +91,9 @@ def find_project(start: Path) -> Project | None:
         if any((folder / name).exists() for name in (SETTINGS, LOCK, STATE)):
             return open_project(folder)
     return None
+
+
+def project_at(folder: Path) -> Project:
+    """The project that `folder` is in; or `folder` itself, if it is laid out as one or in none."""
+    laid_out = any((folder / name).exists() for name in ("paper", "brief.md", "plan.toml"))
+    return (None if laid_out else find_project(folder)) or open_project(folder)

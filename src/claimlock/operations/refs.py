@@ -69,7 +69,7 @@ def verify_references(
     paths: Sequence[Path] = (),
     *,
     project: Project | None = None,
-    index: Path | None = None,
+    indexes: Sequence[Path] = (),
     offline: bool = False,
     retractions: Path | None = None,
     keys: Sequence[str] = (),
@@ -83,7 +83,7 @@ def verify_references(
     works = {key: cited(entry) for key, entry in bibliography.entries.items()}
     stored = read_store(project) if project else {}
     watch = retraction_list(project, retractions)
-    with open_sources(project, index, offline, progress) as sources:
+    with open_sources(project, indexes, offline, progress) as sources:
         found = gather(works, sources)
     dossiers = completed(works, found, stored, watch, is_online=bool(sources.web))
     if project:
@@ -104,14 +104,14 @@ def apply_fixes(references: References) -> list[str]:
 
 @contextmanager
 def open_sources(
-    project: Project | None, index: Path | None, offline: bool, progress: Progress | None
+    project: Project | None, indexes: Sequence[Path], offline: bool, progress: Progress | None
 ) -> Iterator[Sources]:
     sources = Sources(progress=progress) if progress else Sources()
     if project:
         sources.services = project.setting("literature.services", list(USUAL_SERVICES))
         if not all(isinstance(name, str) and name in BY_TITLE for name in sources.services):
             raise project.bad_setting("literature.services", f"may name {', '.join(BY_TITLE)}")
-    if folders := [index] if index else index_folders(project or Project(Path.cwd())):
+    if folders := indexes or index_folders(project or Project(Path.cwd())):
         from claimlock.literature.index import open_index
 
         sources.indexes = [open_index(folder) for folder in folders]

@@ -44,7 +44,7 @@ def add_reference(
     key: str = "",
     author: str = "",
     year: int | None = None,
-    index: Path | None = None,
+    indexes: Sequence[Path] = (),
     offline: bool = False,
     retractions: Path | None = None,
     allow_retracted: bool = False,
@@ -60,7 +60,7 @@ def add_reference(
     source = read_source(path) if path.exists() else Source(path, "")
     present = read_bibliography([path]) if path.exists() else Bibliography()
     watch = retraction_list(project, retractions)
-    with open_sources(project, index, offline, None) as sources:
+    with open_sources(project, indexes, offline, None) as sources:
         record, found = _find(work, author, year, sources)
 
     for old_key, entry in present.entries.items():

@@ -5,15 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from claimlock.core.errors import InputError
-from claimlock.core.project import Project, find_project
+from claimlock.core.project import Project
 from claimlock.experiments import History, Job, Run, Standing, run_job, run_jobs, sweep
 from claimlock.experiments.hashes import is_under, name_in, output_name
 from claimlock.experiments.reproduction import Reproduction, reproduce
 from claimlock.experiments.running import OnOutput
-
-
-def project_here() -> Project:
-    return find_project(Path.cwd()) or Project(Path.cwd())
 
 
 def run(

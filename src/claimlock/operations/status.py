@@ -1,10 +1,9 @@
 """How the project's gates stand. It writes nothing."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from claimlock import ledger
-from claimlock.core.project import Project, find_project, open_project
+from claimlock.core.project import Project, project_at
 from claimlock.gates.assessment import Status, assess
 from claimlock.gates.authority import judge
 from claimlock.gates.outline import read_plan
@@ -13,11 +12,6 @@ from claimlock.operations.check import Report, check
 from claimlock.operations.inputs import NoManuscript
 
 __all__ = ["Status", "project_at", "refresh", "status"]
-
-
-def project_at(folder: Path) -> Project:
-    laid_out = (folder / "paper").is_dir() or (folder / "brief.md").exists()
-    return (None if laid_out else find_project(folder)) or open_project(folder)
 
 
 def status(project: Project, report: Report | None = None) -> Status:

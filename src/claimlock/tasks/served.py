@@ -122,7 +122,12 @@ def _host(url: str) -> str | None:
         return None
 
 
-def _complete(server: _Server, prompt: Prompt) -> Reply:
+def require_access(project: Project, provider: str) -> None:
+    """Raises if the provider's key or address is not set. It sends nothing."""
+    _require_access(_server(project, provider, "", None))
+
+
+def _require_access(server: _Server) -> None:
     key_variable, url_variable = PROVIDERS[server.provider]
     if server.provider == "compatible" and not server.url:
         raise ModelError("the server's address is not set", help=f"set ${url_variable}")
@@ -131,6 +136,10 @@ def _complete(server: _Server, prompt: Prompt) -> Reply:
             f"there is no key for {server.provider}",
             help=f"set ${key_variable}, or use `--model local`, `assistant` or `none`",
         )
+
+
+def _complete(server: _Server, prompt: Prompt) -> Reply:
+    _require_access(server)
     from pydantic_ai import exceptions
 
     try:

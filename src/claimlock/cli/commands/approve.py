@@ -14,8 +14,12 @@ def command(
         str, typer.Option(metavar="TEXT", help="Approve with edits: say what you changed.")
     ] = "",
     reason: Reason = "",
-    kind: Annotated[str, typer.Option("--type", help="Correct a claim's type.")] = "",
-    taxonomy: Annotated[str, typer.Option(help="Correct a claim's taxonomy.")] = "",
+    kind: Annotated[
+        str, typer.Option("--type", metavar="TYPE", help="Correct a claim's type.")
+    ] = "",
+    taxonomy: Annotated[
+        str, typer.Option(metavar="LABEL", help="Correct a claim's taxonomy.")
+    ] = "",
     key: Key = None,
     who: Who = "",
 ) -> None:

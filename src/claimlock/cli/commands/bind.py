@@ -12,28 +12,35 @@ from claimlock.core.errors import InputError
 
 def command(
     location: Annotated[
-        str, typer.Argument(metavar="[FILE[:LINE[:COLUMN|-LINE]]]", show_default=False)
+        str,
+        typer.Argument(
+            metavar="[FILE[:LINE]]", help="Select by place. LINE may be LINE:COLUMN or LINE-LINE."
+        ),
     ] = "",
     to: Annotated[str | None, Option(metavar="BINDING", help="Bind one number to this.")] = None,
     exempt: Annotated[
         str | None, Option(metavar="REASON", help="Exempt one number, or all doubtful selected.")
     ] = None,
-    traced: Annotated[bool, Option("--traced", "--all", help="Bind every traced number.")] = False,
-    model: Annotated[str | None, Option(help="Let this model propose bindings.")] = None,
+    traced: Annotated[bool, Option("--traced", help="Bind every traced number.")] = False,
+    model: Annotated[
+        str | None, Option(metavar="M", help="Let this model propose bindings.")
+    ] = None,
     accept: Annotated[bool, Option("--accept", help="Accept a model's proposals.")] = False,
     reject: Annotated[bool, Option("--reject", help="Reject a model's proposals.")] = False,
     remove: Annotated[bool, Option("--remove", help="Forget what the selected had.")] = False,
     prune: Annotated[bool, Option("--prune", help="Forget entries that fit no number.")] = False,
     section: Annotated[str, Option(metavar="HEADING", help="Select by section.")] = "",
     table: Annotated[str, Option(metavar="LABEL", help="Select by table label or caption.")] = "",
-    reason: Annotated[str, Option(metavar="TEXT", help="Select by the report's reason.")] = "",
+    reason: Annotated[
+        str, Option("--with-reason", metavar="TEXT", help="Select by the report's reason.")
+    ] = "",
     pattern: Annotated[str, Option(metavar="REGEX", help="Select numerals that it covers.")] = "",
     figure: Annotated[Path | None, Option(metavar="FILE", help="Record a figure's data.")] = None,
     data: Annotated[
         list[Path] | None, Option(metavar="FILE", help="A data file of --figure or --table.")
     ] = None,
     manuscript: Annotated[
-        list[Path] | None, Option("--manuscript", "-m", metavar="PATH", help="The main file.")
+        list[Path] | None, Option("--manuscript", metavar="PATH", help="Default: the project's.")
     ] = None,
     evidence: EvidencePaths = None,
 ) -> None:
@@ -65,7 +72,7 @@ def command(
     if selection == Selection() and actions in (["--to"], ["--exempt"], ["--remove"]):
         raise InputError(
             f"{actions[0]} needs to know which numbers",
-            help="give FILE:LINE, or one of --section, --table, --reason and --pattern",
+            help="give FILE:LINE, or one of --section, --table, --with-reason and --pattern",
         )
     if data and not (figure or table):
         raise InputError("--data needs to know what shows it", help="add --figure or --table")

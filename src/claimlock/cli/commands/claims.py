@@ -1,25 +1,19 @@
 """`claimlock claims`"""
 
-import json
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from claimlock.cli.options import EvidencePaths, Manuscripts
-from claimlock.cli.terminal import say
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    CSV = "csv"
+from claimlock.cli.terminal import say, say_json
 
 
 def command(
     manuscripts: Manuscripts = None,
     evidence: EvidencePaths = None,
-    output: Annotated[Format, typer.Option("--format", help="How to report.")] = Format.TEXT,
+    output: Annotated[
+        Literal["text", "json", "csv"], typer.Option("--format", help="How to report.")
+    ] = "text",
     everything: Annotated[bool, typer.Option("--all", help="List every claim.")] = False,
     model: Annotated[
         str | None, typer.Option("--model", metavar="M", help="Add a model's labels as advice.")
@@ -44,9 +38,9 @@ def command(
         register = claims(
             manuscripts or (), evidence or (), project=project, runner=runner, save=save
         )
-    if output is Format.JSON:
-        say(json.dumps(register_json(register.claims)))
-    elif output is Format.CSV:
+    if output == "json":
+        say_json(register_json(register.claims))
+    elif output == "csv":
         say(register_csv(register.claims).rstrip("\n"))
     else:
         say(register_text(register, everything=everything))

@@ -8,7 +8,9 @@ from claimlock.cli.terminal import COLOURS, paint, say
 
 
 def command(
-    rule: Annotated[str, typer.Argument(help="A rule's name, as reports give it.")] = "",
+    rule: Annotated[
+        str, typer.Argument(metavar="[RULE]", help="Its name, as reports give it.")
+    ] = "",
 ) -> None:
     """Describe a rule, or list them all."""
     from claimlock.operations.explain import explain, list_rules

@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from claimlock.cli.gate_options import Folder
+from claimlock.cli.options import Folder, Venue
 from claimlock.cli.terminal import clean, say
 from claimlock.core.files import shown
+from claimlock.core.project import project_at
 
 
 class Kind(StrEnum):
@@ -18,19 +19,23 @@ class Kind(StrEnum):
 
 
 def command(
-    kind: Annotated[Kind, typer.Argument(metavar="word|arxiv|overleaf", case_sensitive=False)],
+    kind: Annotated[
+        Kind,
+        typer.Argument(
+            metavar="word|arxiv|overleaf", case_sensitive=False, help="What to make, in build/."
+        ),
+    ],
     folder: Folder = Path(),
-    venue: Annotated[str, typer.Option(metavar="NAME", help="Instead of the project's.")] = "",
+    venue: Venue = "",
 ) -> None:
     """Export the manuscript to Word, or as a LaTeX archive for arXiv or Overleaf."""
     from claimlock.operations.export import export
-    from claimlock.operations.status import project_at
 
     made = export(project_at(folder), kind.value, venue=venue)
     for note in made.notes:
         say(f"note: {clean(note)}", err=True)
     mark = ", marked as a draft until `claimlock release`" if made.draft else ""
-    say(f"exported {clean(shown(made.path))}{mark}")
+    say(f"Exported {clean(shown(made.path))}{mark}")
     for fault in made.faults:
         say(f"error: {clean(fault)}", err=True)
     if made.faults:

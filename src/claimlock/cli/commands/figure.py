@@ -1,14 +1,14 @@
 """`claimlock figure`"""
 
-import json
 import math
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from claimlock.cli.terminal import clean, say
+from claimlock.cli.options import Model, Output
+from claimlock.cli.terminal import clean, say, say_json
 from claimlock.core.errors import InputError
 from claimlock.core.files import shown
 
@@ -31,11 +31,9 @@ def command(
     measure: Annotated[
         bool, typer.Option("--measure", help="Only say how editable these pictures are.")
     ] = False,
-    model: Annotated[
-        str | None, typer.Option(metavar="M", help="local[:NAME], assistant, or PROVIDER:NAME.")
-    ] = None,
+    model: Model = None,
     force: Annotated[bool, typer.Option("--force", help="Replace files that you edited.")] = False,
-    format: Annotated[Literal["text", "json"], typer.Option(help="How to report.")] = "text",
+    output: Output = "text",
 ) -> None:
     """Draw plots and diagrams as PDF and SVG, tied to their data.
 
@@ -66,10 +64,10 @@ def command(
     done = []
     for figure in work:
         done.append(figure)
-        if format == "text":
+        if output == "text":
             say(_line(figure))
-    if format == "json":
-        print(json.dumps({"schema": 1, "figures": [_record(each) for each in done]}, indent=1))
+    if output == "json":
+        say_json({"figures": [_record(each) for each in done]})
     raise typer.Exit(int(measure and any(each.editability.problem for each in done)))
 
 

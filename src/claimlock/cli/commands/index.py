@@ -8,7 +8,7 @@ import typer
 from claimlock.cli.terminal import clean, count, say
 from claimlock.core.files import shown
 
-app = typer.Typer(help="Keep a local index of the literature.", rich_markup_mode=None)
+app = typer.Typer(help="Keep a local index of the literature.")
 
 
 @app.command()

@@ -1,26 +1,25 @@
 """`claimlock log`"""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from claimlock.cli.gate_options import Folder, Format, Output
-from claimlock.cli.terminal import clean, paint, say
+from claimlock.cli.options import Folder, Output
+from claimlock.cli.terminal import clean, paint, say, say_json
+from claimlock.core.project import project_at
 
 
 def command(
     folder: Folder = Path(),
-    output: Output = Format.TEXT,
+    output: Output = "text",
     everything: Annotated[bool, typer.Option("--all", help="Show changes and risks.")] = False,
 ) -> None:
     """Show the ledger, oldest entry first."""
     from claimlock import ledger
     from claimlock.gates.authority import judge
     from claimlock.gates.signatures import fingerprint
-    from claimlock.operations.status import project_at
 
     read = ledger.read(project_at(folder).root)
     standing = judge(read)
@@ -30,14 +29,14 @@ def command(
             f"{change.signer.name}, signed with {fingerprint(change.signer.key)}"
         )
     void = {each.entry.id: each.reason for each in standing.void}
-    if output is Format.JSON:
+    if output == "json":
         entries = [
             {"id": entry.id, "parents": entry.parents, "time": entry.time, **asdict(entry.content)}
             | {"authority": made.get(entry.id), "void": void.get(entry.id)}
             for entry in read.entries
         ]
         problems = [asdict(each) for each in read.problems]
-        say(json.dumps({"schema": 1, "entries": entries, "problems": problems}))
+        say_json({"entries": entries, "problems": problems})
         return
     for entry in read.entries:
         content = entry.content

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from claimlock.cli.options import EvidencePaths, Manuscripts
+from claimlock.cli.options import DryRun, EvidencePaths, Manuscripts, Model, Yes
 from claimlock.cli.terminal import count, interactive, paint, place, say
 from claimlock.core.errors import WaitingError
 
@@ -15,18 +15,13 @@ if TYPE_CHECKING:
 def command(
     manuscripts: Manuscripts = None,
     evidence: EvidencePaths = None,
-    model: Annotated[
-        str | None,
-        typer.Option(
-            "--model", metavar="M", help="none, local[:NAME], assistant, or PROVIDER:NAME."
-        ),
-    ] = None,
+    model: Model = None,
     sections: Annotated[
         list[str] | None,
-        typer.Option("--section", metavar="WORDS", help="Only under a heading with these words."),
+        typer.Option("--section", metavar="HEADING", help="Only under a heading with these words."),
     ] = None,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Write without asking.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the edits.")] = False,
+    yes: Yes = False,
+    dry_run: DryRun = False,
 ) -> None:
     """Improve the wording in place. An edit that changes a claim is shown, and never applied."""
     from claimlock.cli.asking import runner_for, waiting_for_assistant
@@ -45,7 +40,7 @@ def command(
                 "nothing was written", help="add --yes to write the edits that passed"
             )
         if not typer.confirm(f"\nWrite {count(len(plan.edits), 'edit')}?"):
-            return
+            raise WaitingError("nothing was written")
     apply_polish(plan)
     if plan.edits:
         say(f"Wrote {count(len(plan.edits), 'edit')}.")

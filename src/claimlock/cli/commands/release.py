@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
-from claimlock.cli.gate_options import Folder, Key, Who
+from claimlock.cli.gate_options import Key, Who
+from claimlock.cli.options import Folder
 from claimlock.cli.terminal import clean, count, say
 from claimlock.core.files import shown
+from claimlock.core.project import project_at
 
 
 def command(
@@ -16,7 +18,10 @@ def command(
         bool, typer.Option("--anonymous", help="Leave out names, paths and reviews.")
     ] = False,
     output: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Default: build/release.")
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="DIR", help="Where to put it. Default: build/release."
+        ),
     ] = None,
     results: Annotated[bool, typer.Option(help="Include the result files that are used.")] = True,
     key: Key = None,
@@ -26,7 +31,7 @@ def command(
     from claimlock.cli.deciding import decider_of
     from claimlock.gates.decider import at_terminal, require_right
     from claimlock.operations import release
-    from claimlock.operations.status import project_at, status
+    from claimlock.operations.status import status
 
     project = project_at(folder)
     state = status(project)

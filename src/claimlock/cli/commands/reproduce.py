@@ -1,14 +1,16 @@
 """`claimlock reproduce`"""
 
-import json
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from claimlock.cli.runs_report import Format, command_of, stop_on_signals
-from claimlock.cli.terminal import clean, paint, say
+from claimlock.cli.options import Output
+from claimlock.cli.runs_report import command_of, stop_on_signals
+from claimlock.cli.terminal import clean, paint, say, say_json
 from claimlock.core.files import shown
+from claimlock.core.project import project_at
 from claimlock.experiments import Standing
 
 if TYPE_CHECKING:
@@ -26,15 +28,15 @@ def command(
     update: Annotated[
         bool, typer.Option("--update", help="Keep the new outputs in place of the old.")
     ] = False,
-    output: Annotated[Format, typer.Option("--format", help="How to report.")] = Format.TEXT,
+    output: Output = "text",
 ) -> None:
     """Run recorded experiments again, and compare their outputs."""
-    from claimlock.operations.run import project_here, reproduce_runs
+    from claimlock.operations.run import reproduce_runs
 
     stop_on_signals()
     done = []
     for each in reproduce_runs(
-        project_here(),
+        project_at(Path()),
         names or (),
         tolerance=tolerance,
         update=update,
@@ -42,9 +44,9 @@ def command(
         on_output=lambda line: typer.echo(line, nl=False, err=True),
     ):
         done.append(each)
-        say("\n".join(_text(each, tolerance)), err=output is Format.JSON)
-    if output is Format.JSON:
-        say(json.dumps({"schema": 1, "reproductions": [_json(each) for each in done]}))
+        say("\n".join(_text(each, tolerance)), err=output == "json")
+    if output == "json":
+        say_json({"reproductions": [_json(each) for each in done]})
     fine = (each.repeat.status == "succeeded" if update else each.agrees for each in done)
     raise typer.Exit(int(not all(fine)))
 

@@ -1,22 +1,26 @@
 """`claimlock run`"""
 
-import json
 import re
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from claimlock.cli.runs_report import Format, command_of, stop_on_signals
-from claimlock.cli.terminal import clean, paint, say
+from claimlock.cli.options import Output
+from claimlock.cli.runs_report import command_of, stop_on_signals
+from claimlock.cli.terminal import clean, paint, say, say_json
 from claimlock.core.errors import InputError
+from claimlock.core.project import project_at
 from claimlock.experiments import Job, Run
 
 MOST_SEEDS = 10_000
 
 
 def command(
-    words: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="What to run.")],
+    words: Annotated[
+        list[str], typer.Argument(metavar="-- COMMAND...", help="What to run. It has no shell.")
+    ],
     outputs: Annotated[
         list[str],
         typer.Option("--output", "-o", metavar="PATH", help="A file or folder that it writes."),
@@ -33,7 +37,7 @@ def command(
     ] = None,
     config: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME=VALUE", help="A setting; repeat a name for a run with each."),
+        typer.Option(metavar="NAME=VALUE", help="A setting. Each value of one name gets a run."),
     ] = None,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="Stop it then.")] = None,
     sandbox: Annotated[bool, typer.Option("--sandbox", help="Run it in the sandbox.")] = False,
@@ -41,14 +45,17 @@ def command(
         bool, typer.Option("--by-model", help="A model wrote the code; implies the sandbox.")
     ] = False,
     workers: Annotated[int | None, typer.Option(min=1, metavar="N", help="Runs at once.")] = None,
-    slurm: Annotated[bool | None, typer.Option(help="Submit to Slurm.", show_default=False)] = None,
-    output: Annotated[Format, typer.Option("--format", help="How to report.")] = Format.TEXT,
+    slurm: Annotated[
+        bool | None,
+        typer.Option(help="Submit to Slurm. Default: as in the settings.", show_default=False),
+    ] = None,
+    output: Output = "text",
 ) -> None:
-    """Run an experiment, and record its code, data and outputs. Repeat an option for more."""
-    from claimlock.operations.run import project_here, run, runs
+    """Run an experiment, and record its code, data and outputs."""
+    from claimlock.operations.run import run, runs
 
     stop_on_signals()
-    project, as_json = project_here(), output is Format.JSON
+    project, as_json = project_at(Path()), output == "json"
     job = Job(tuple(words), tuple(outputs), tuple(code or ()), tuple(inputs or ()))
     made = run(
         project,
@@ -65,7 +72,7 @@ def command(
         if each.state != "admitted" and each.run.status == "succeeded":
             say(clean(f"Run {each.run.id} is {each.state}: {each.why}"), err=True)
     if as_json:
-        say(json.dumps({"schema": 1, "runs": [each.as_json() for each in standings]}))
+        say_json({"runs": [each.as_json() for each in standings]})
     raise typer.Exit(int(any(each.state == "failed" for each in standings)))
 
 

@@ -1,12 +1,14 @@
 """`claimlock runs`"""
 
-import json
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from claimlock.cli.runs_report import Format, details, summary
-from claimlock.cli.terminal import clean, say
+from claimlock.cli.options import Output
+from claimlock.cli.runs_report import details, summary
+from claimlock.cli.terminal import clean, say, say_json
+from claimlock.core.project import project_at
 from claimlock.experiments import read_log
 
 LOG_LINES = 20
@@ -20,15 +22,15 @@ def command(
     everything: Annotated[
         bool, typer.Option("--all", help="Also replaced runs; for one run, its whole log.")
     ] = False,
-    output: Annotated[Format, typer.Option("--format", help="How to report.")] = Format.TEXT,
+    output: Output = "text",
 ) -> None:
     """List the recorded runs, and whether each is admitted, stale or failed."""
-    from claimlock.operations.run import project_here, runs
+    from claimlock.operations.run import runs
 
-    project = project_here()
+    project = project_at(Path())
     found = runs(project, names or (), everything=everything)
-    if output is Format.JSON:
-        say(json.dumps({"schema": 1, "runs": [each.as_json() for each in found]}))
+    if output == "json":
+        say_json({"runs": [each.as_json() for each in found]})
         return
     for each in found:
         say("\n".join((details if names else summary)(each)))

@@ -1,6 +1,5 @@
 """`claimlock search`"""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -8,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from claimlock.cli.literature_report import excerpt_json, quoted, say_not_checked, skipped_json
-from claimlock.cli.terminal import clean, count, paint, say
+from claimlock.cli.options import Indexes, Online, Output
+from claimlock.cli.terminal import clean, count, paint, say, say_json
 from claimlock.core.errors import InputError
 from claimlock.core.files import read_source
-from claimlock.core.project import Project, find_project
+from claimlock.core.project import project_at
 
 if TYPE_CHECKING:
     from claimlock.literature.records import Record
@@ -34,15 +34,11 @@ def command(
     paper: Annotated[
         str, typer.Option("--in", metavar="WORK", help="Quote this work in answer to each query.")
     ] = "",
-    index: Annotated[
-        list[Path] | None, typer.Option("--index", metavar="DIR", help="An index; repeat for more.")
-    ] = None,
-    online: Annotated[
-        bool | None, typer.Option("--online/--offline", help="Ask the services, or none.")
-    ] = None,
+    index: Indexes = None,
+    online: Online = None,
     service: Annotated[
         list[str] | None,
-        typer.Option("--service", metavar="NAME", help="Ask this service; repeat for more."),
+        typer.Option("--service", metavar="NAME", help="Ask this service."),
     ] = None,
     until: Annotated[
         str, typer.Option("--until", metavar="DATE", help="Only works known to be out by then.")
@@ -51,28 +47,34 @@ def command(
         Literal["hybrid", "bm25", "embeddings"], typer.Option(help="How an index is searched.")
     ] = "hybrid",
     limit: Annotated[
-        int | None, typer.Option(min=1, max=1000, help="For each query: 10 works, or 3 passages.")
+        int | None,
+        typer.Option(
+            min=1, max=1000, metavar="N", help="For each query. Default: 10 works, or 3 passages."
+        ),
     ] = None,
-    output: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
+    output: Output = "text",
 ) -> None:
     """Search your sources, an index or the scholarly services."""
     from claimlock.operations.search import Scope, ask, related, search
 
-    project = find_project(Path.cwd()) or Project(Path.cwd())
+    project = project_at(Path())
     asked = [*(queries or []), *(read_source(batch).text.splitlines() if batch else [])]
     scope = Scope(index or (), service or (), online, until, method)
     if like and (asked or paper):
         raise InputError("--related takes no query and no --in", help="run two searches")
     if paper:
         answers = ask(project, paper, asked, scope, limit=limit or 3)
-        say(_answers_json(answers) if output == "json" else "\n".join(_answers_text(answers)))
+        if output == "json":
+            say_json(_answers_json(answers))
+        else:
+            say("\n".join(_answers_text(answers)))
         return
     if like:
         results = related(project, like, scope, limit=limit or 10)
     else:
         results = search(project, asked, scope, limit=limit or 10)
     if output == "json":
-        say(_results_json(results))
+        say_json(_results_json(results))
     else:
         say("\n".join(_results_text(results)))
         say_not_checked(results.not_checked)
@@ -97,7 +99,7 @@ def _results_text(results: "Results") -> Iterator[str]:
     yield f"{count(len(results.hits), 'work')}{by}" if results.answered else "Nothing answered"
 
 
-def _results_json(results: "Results") -> str:
+def _results_json(results: "Results") -> dict[str, object]:
     hits = [
         {
             **hit.record.as_dict(),
@@ -109,9 +111,7 @@ def _results_json(results: "Results") -> str:
     ]
     until = results.cutoff and results.cutoff.isoformat()
     skipped = skipped_json(results.not_checked)
-    return json.dumps(
-        {"schema": 1, "until": until, "results": hits, "not_checked": skipped}, indent=1
-    )
+    return {"until": until, "results": hits, "not_checked": skipped}
 
 
 def _answers_text(answers: "Answers") -> Iterator[str]:
@@ -124,9 +124,8 @@ def _answers_text(answers: "Answers") -> Iterator[str]:
         yield from map(quoted, excerpts) if excerpts else ["  no passage shares a word with it"]
 
 
-def _answers_json(answers: "Answers") -> str:
-    document = {
-        "schema": 1,
+def _answers_json(answers: "Answers") -> dict[str, object]:
+    return {
         "work": answers.work.as_dict(),
         "read": answers.text.scope,
         "origin": answers.text.origin,
@@ -136,4 +135,3 @@ def _answers_json(answers: "Answers") -> str:
             for question, excerpts in answers.excerpts.items()
         ],
     }
-    return json.dumps(document, indent=1)

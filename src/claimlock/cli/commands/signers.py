@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from claimlock.operations.signers import Edit
 
 app = typer.Typer()
-Name = Annotated[str, typer.Argument(metavar="NAME")]
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The person.")]
 
 
 @app.callback(invoke_without_command=True)

@@ -1,16 +1,15 @@
 """`claimlock support`"""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from claimlock.cli.literature_report import excerpt_json, quoted, say_not_checked, skipped_json
-from claimlock.cli.options import Manuscripts
-from claimlock.cli.terminal import clean, count, paint, place, say
+from claimlock.cli.options import Manuscripts, Output
+from claimlock.cli.terminal import clean, count, paint, place, say, say_json
 from claimlock.core.files import shown
 from claimlock.core.spans import Span
 
@@ -27,7 +26,11 @@ def command(
         typer.Option(metavar="DIR", exists=True, file_okay=False, help="PDFs. Default: sources/."),
     ] = None,
     online: Annotated[
-        bool, typer.Option("--online", help="Fetch open-access copies of the other sources.")
+        bool,
+        typer.Option(
+            "--online/--offline",
+            help="Fetch open-access copies of the other sources. Default: offline.",
+        ),
     ] = False,
     model: Annotated[
         str | None, typer.Option(metavar="M", help="Add this language model's advice.")
@@ -38,7 +41,7 @@ def command(
     embeddings: Annotated[
         bool, typer.Option("--embeddings", help="Choose passages by meaning as well as by words.")
     ] = False,
-    output: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
+    output: Output = "text",
 ) -> None:
     """Show the passage behind each citation, and check quotations and cited numbers."""
     from claimlock.operations.support import support
@@ -53,7 +56,7 @@ def command(
         on_progress=lambda done, total: say(f"advice {done + 1} of {total}", err=True),
     )
     if output == "json":
-        say(json.dumps(_document(result), indent=1))
+        say_json(_document(result))
     else:
         for line in _lines(result):
             say(line)
@@ -129,7 +132,6 @@ def _document(result: "Support") -> dict[str, object]:
     ]
     skipped = skipped_json(result.not_checked)
     return {
-        "schema": 1,
         "citations": citations,
         "attributions": attributions,
         "not_checked": skipped,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from claimlock.cli.options import EvidencePaths, Manuscripts
+from claimlock.cli.options import DryRun, EvidencePaths, Manuscripts, Yes
 from claimlock.cli.terminal import count, interactive, say
 from claimlock.core.errors import InputError, WaitingError
 
@@ -12,8 +12,8 @@ from claimlock.core.errors import InputError, WaitingError
 def command(
     manuscripts: Manuscripts = None,
     evidence: EvidencePaths = None,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Write without asking.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the changes.")] = False,
+    yes: Yes = False,
+    dry_run: DryRun = False,
     bound_only: Annotated[
         bool, typer.Option("--bound-only", help="Leave numbers that claims.lock does not bind.")
     ] = False,
@@ -42,8 +42,9 @@ def command(
             question = f"\nWrite {count(len(changes), 'numeral')}? ({choices})"
             answer = typer.prompt(question, default="n").strip().lower()
             changes = {"y": changes, "yes": changes, "b": bound}.get(answer, [])
-        if changes:
-            apply_sync(report, changes)
+        if not changes:
+            raise WaitingError("nothing was written")
+        apply_sync(report, changes)
         say(f"\nRewrote {count(len(changes), 'numeral')}.")
     done = not plan.changes or (not dry_run and changes == plan.changes)
     raise typer.Exit(int(not done or bool(plan.by_hand or plan.wording)))

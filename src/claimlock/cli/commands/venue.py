@@ -8,12 +8,12 @@ import typer
 from claimlock.cli.terminal import clean, count, say
 from claimlock.core.files import shown
 
-app = typer.Typer(help="List, add and try the venues' templates.", rich_markup_mode=None)
+app = typer.Typer(help="List, add and try the venues' templates.")
 
 
 @app.command("list")
 def list_() -> None:
-    """The shipped venues and the project's own."""
+    """List the shipped venues and the project's own."""
     from claimlock.operations.status import project_at
     from claimlock.operations.venue import list_venues
 
@@ -31,7 +31,7 @@ def add(
             metavar="TEMPLATE", help="A folder, a zip, its example .tex file, or a shipped venue."
         ),
     ],
-    pages: Annotated[int | None, typer.Option(min=1, help="The page limit.")] = None,
+    pages: Annotated[int | None, typer.Option(min=1, metavar="N", help="The page limit.")] = None,
     count_references: Annotated[
         bool, typer.Option(help="Whether the references, and all after them, count towards it.")
     ] = True,
@@ -43,8 +43,8 @@ def add(
     venue = add_venue(
         project_at(Path()), name, template, pages=pages or 0, count_references=count_references
     )
-    say(f"wrote {clean(shown(venue.path))}: add the sections and statements that it requires")
-    say(f'to use it, put `venue = "{name}"` in claimlock.toml')
+    say(f"Wrote {clean(shown(venue.path))}: add the sections and statements that it requires")
+    say(f'To use it, put `venue = "{name}"` in claimlock.toml')
     check(name)
 
 
@@ -59,5 +59,5 @@ def check(
     tried = check_venue(project_at(Path()), name)
     for note in tried.notes:
         say(f"note: {clean(note)}", err=True)
-    built = f"a sample paper builds in {tried.venue.name}"
+    built = f"A sample paper builds in {tried.venue.name}"
     say(clean(f"not checked: {tried.missing}" if tried.missing else built))

@@ -1,13 +1,12 @@
 """`claimlock verify`"""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from claimlock.cli.gate_options import Format, Output
-from claimlock.cli.terminal import clean, count, paint, say
+from claimlock.cli.options import Output
+from claimlock.cli.terminal import clean, count, paint, say, say_json
 
 if TYPE_CHECKING:
     from claimlock.operations.verify import Verified
@@ -24,16 +23,15 @@ def command(
     signer: Annotated[
         str, typer.Option(metavar="SHA256:…", help="The fingerprint that the owner must have.")
     ] = "",
-    output: Output = Format.TEXT,
+    output: Output = "text",
 ) -> None:
     """Check a project's ledger or a release for tampering. It needs no network."""
     from claimlock.cli.gate_report import decision_json
     from claimlock.operations.verify import verify
 
     result = verify(path, heads or (), signer)
-    if output is Format.JSON:
+    if output == "json":
         document = {
-            "schema": 1,
             "ok": not result.faults,
             "faults": result.faults,
             "heads": result.standing.ledger.heads,
@@ -43,7 +41,7 @@ def command(
                 for each in result.standing.decisions
             ],
         }
-        say(json.dumps(document))
+        say_json(document)
     else:
         _show(result, pinned=bool(heads or signer))
     raise typer.Exit(int(bool(result.faults)))
