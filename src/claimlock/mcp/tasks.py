@@ -122,7 +122,7 @@ def _review() -> list[str]:
 def _experiment() -> list[str]:
     from claimlock.operations.experiment import experiment
 
-    done = experiment(project(), open_runner(project(), ASSISTANT))
+    done = experiment(project(), open_runner(project(), ASSISTANT), commands=False)
     return [
         "Done. Code labelled each claim of plan.toml by its criterion.",
         *(f"experiment {t.experiment.name}: {t.state} {t.reason}".strip() for t in done.trials),

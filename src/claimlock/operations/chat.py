@@ -19,10 +19,9 @@ from claimlock.operations.refs import ACCUSED
 from claimlock.operations.status import Status, status
 
 MOST_FACTS = 400
-_WRAPPED = re.compile(
-    r"(?ims)^ {0,3}(?P<fence>`{3,}|~{3,})[ \t]*(?:markdown|md|(?:plain)?te?xt|(?:la)?tex)?[ \t]*\n"
-    r"(?P<body>.*?)(?:^ {0,3}(?P=fence)[ \t]*$|\Z)"
-)
+_FENCE = re.compile(r" {0,3}(?:`{3,}|~{3,})\s*([\w+-]*)\s*")
+_PROSE = ("markdown", "md", "text", "plaintext", "txt", "latex", "tex")
+_HEADING = re.compile(r"(?m)^(?:#+ |\\section)")
 _FRONT_MATTER = re.compile(r"(?s)---\n.*?\n---\n")
 
 
@@ -85,24 +84,33 @@ def paste(project: Project, reply: str, target: Path, *, force: bool = False) ->
     Chats wrap their work in a code block, and `check` passes over code, so it is unwrapped.
     """
     if target.exists() and not force:
-        help = "name another file with --to, or replace it with --force"
+        help = "name another file with --output, or replace it with --force"
         raise InputError("the file is there already", file=target, help=help)
-    text = reply.replace("\r\n", "\n")
-    blocks = list(_WRAPPED.finditer(text))
-    outside = _WRAPPED.sub("", text)
-    if blocks and not re.search(r"(?m)^#+ ", outside):  # what is around them is only talk
-        text = "\n".join(block["body"] for block in blocks)
-    elif blocks:
-        text = _WRAPPED.sub(lambda block: block["body"], text)
-    text = text.strip() + "\n"
+    text = _unwrapped(reply)
     if not text.strip():
         raise InputError("the reply is empty", help="name a file that holds it, or pipe it in")
     is_latex = re.search(r"(?m)^\\(?:section|documentclass|begin\{document\})", text)
     if target.suffix != (suffix := ".tex" if is_latex else ".md"):
-        help = f"name a {suffix} file with --to"
+        help = f"name a {suffix} file with --output"
         raise InputError(f"the reply is {'LaTeX' if is_latex else 'Markdown'}", help=help)
     write_atomic(target, text if is_latex else _with_bibliography(text, project, target))
     return check([target], project=project, strict=True, baseline=False)
+
+
+def _unwrapped(reply: str) -> str:
+    """Without the talk around the paper, or any fence but those of a named programming language."""
+    parts, in_code = [""], False
+    for line in reply.splitlines():
+        fence = _FENCE.fullmatch(line)
+        if fence and not in_code and fence[1].lower() in ("", *_PROSE):
+            parts.append("")
+            continue
+        in_code = bool(fence[1]) if fence else in_code
+        parts[-1] += f"{line}\n"
+    if parts[1:] and _HEADING.search(parts[1]) and not _HEADING.search(parts[0]):
+        is_closed = len(parts) % 2 and not _HEADING.search(parts[-1])
+        parts = parts[1:-1] if is_closed else parts[1:]
+    return "\n".join(parts).strip() + "\n"
 
 
 def _with_bibliography(text: str, project: Project, target: Path) -> str:

@@ -24,9 +24,13 @@ def experiment(
     runner: Runner | None = None,
     *,
     run: bool = True,
+    commands: bool = True,
     on_stage: Callable[[str], None] = lambda stage: None,
 ) -> Admission:
-    """Without `run` it records the plan, and labels the claims by what has been run so far."""
+    """Without `run` it records the plan, and labels the claims by what has been run so far.
+
+    Without `commands` it runs only a model's code, which is sandboxed.
+    """
     runner = runner or open_runner(project)
     require_sound(ledger.read(project.root))
     plan = read_plan(project.root)
@@ -40,7 +44,7 @@ def experiment(
                 help="add them there, or delete the file and pass --model to have them derived",
             )
     if run:
-        return investigate(project, plan, runner, on_stage, commands=True)
+        return investigate(project, plan, runner, on_stage, commands=commands)
     record_plan(project.root, plan)
     return admit_claims(project, plan)
 

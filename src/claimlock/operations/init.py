@@ -21,11 +21,13 @@ def example_files(name: str) -> dict[str, bytes]:
     return {entry.name: entry.read_bytes() for entry in sorted(entries, key=str) if entry.is_file()}
 
 
-def copy_example(name: str, folder: Path) -> list[Path]:
+def copy_example(name: str, folder: Path, *, without: str = "") -> list[Path]:
     if folder.exists() and not folder.is_dir():
         raise InputError("this is a file, not a folder", file=folder, help="name a folder")
     lacking = {
-        folder / n: data for n, data in example_files(name).items() if not (folder / n).exists()
+        folder / n: data
+        for n, data in example_files(name).items()
+        if n != without and not (folder / n).exists()
     }
     for path, content in lacking.items():
         write_atomic(path, content)

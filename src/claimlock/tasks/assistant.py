@@ -81,6 +81,10 @@ def _pending(project: Project, record: store.Record, problems: Sequence[str]) ->
     if "images" in request:
         task["images"] = [shown(store.image_file(project, name)) for name in request["images"]]
         task["instructions"] += " Open the files in `images` and look at them."
+    if request["task"].startswith(("review ", "revise close")):
+        task["instructions"] += (
+            " If you wrote, revised or discussed this paper, hand the task to a fresh context."
+        )
     if problems:
         task["refused_reply"] = record.replies[-1].text
     return PendingTask(

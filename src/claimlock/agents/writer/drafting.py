@@ -8,8 +8,8 @@ from claimlock.agents.writer.grounding import Ground, sentence_problems
 from claimlock.agents.writer.prompting import SENTENCE, instructions, list_of, object_of
 from claimlock.agents.writer.prose import Draft, Paragraph, plain_text
 from claimlock.agents.writer.settling import REPAIRS, Decision, settle
-from claimlock.agents.writer.together import Settled, reword_together
-from claimlock.tasks import ASSISTANT, Answered, Runner, Task
+from claimlock.agents.writer.together import WHOLE_PAPER, Settled, reword_together
+from claimlock.tasks import Answered, Runner, Task
 
 __all__ = ["Decision", "reword_draft", "with_paragraphs"]
 
@@ -24,7 +24,7 @@ def reword_draft(
         for section, paragraph in ordered
         if paragraph.grounding != "fixed" and (ground := Ground(paragraph, materials)).plain
     ]
-    if runner.answerer.name == ASSISTANT.name:
+    if runner.answerer.name in WHOLE_PAPER:
         settled = reword_together(paragraphs, runner)
     else:
         settled = [_reword(heading, ground, runner) for heading, ground in paragraphs]

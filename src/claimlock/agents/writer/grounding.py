@@ -38,7 +38,8 @@ _PUNCTUATION = frozenset(" .,;:?()'’“”-–—")
 _BROKEN_OFF = re.compile(
     r"\s[.,;:)]|\(\)|\b(?:of|for|with|to|at|by|from|than|and|or|the|an|is|was|are|were) ?[.,;:]"
 )
-_SIGNPOST = re.compile(r"(?:This|Our|The) (?:study|work) has (?:several |some )?limitations\.")
+SIGNPOST = re.compile(r"(?:This|Our|The) (?:study|work) has (?:several |some )?limitations\.")
+_EACH = re.compile(r"(?i)\b(?:each|every|all) (?:of )?(?:the )?(\w+)")
 # How many words of meaning a sentence may have that neither its draft nor its sources have.
 _NEW_WORDS = {"brief": 0, "facts": 0, "summary": 1, "sources": 1, "interpretation": 1}
 _NEW_WORDS_IF_HEDGED = 12
@@ -102,7 +103,7 @@ def sentence_problems(template: str, ground: Ground) -> list[str]:
     if problems := list(_form(template, ground)):
         return problems
     said = ground.masked.fill(template)
-    if said in ground.plain or (_SIGNPOST.fullmatch(template) and not ground.masked.slots):
+    if said in ground.plain or (SIGNPOST.fullmatch(template) and not ground.masked.slots):
         return []
     problems = [*strays(template, ground.masked)]
     text = vocabulary.IDIOM.sub(lambda idiom: " " * len(idiom[0]), words_of(said))
@@ -204,13 +205,7 @@ def _wording(said: Sentence, text: str, template: str, ground: Ground) -> Iterat
         shown = terms(words_of(plain)) - vocabulary.CONNECTING
         if {p for p in said if isinstance(p, Ref)} & {*plain} and not shown <= terms(text):
             yield "say what the figure or table shows, as the draft does"
-    joined = (w for w in map(words_of, ground.plain) if terms(w) <= terms(text))
-    stated = " ".join([original, *joined]).lower().split()
-    stated += ["much"] if hedged and text.count("much") == text.count("much of") else []
-    stated += ["every", "all"] if {"each", "every", "all"} & {*stated} else []
-    for word in vocabulary.OVERCLAIM.finditer(text):
-        if stem(word[0]) not in terms(original) and word[0].lower() not in stated:
-            yield f"“{word[0]}” claims more than the evidence shows"
+    yield from _overclaims(text, original, ground)
     if grounding == "interpretation" and hedged and overlap(text, original) < 0.3:
         return
     if vocabulary.HEDGE.search(original) and not hedged:
@@ -229,6 +224,22 @@ def _wording(said: Sentence, text: str, template: str, ground: Ground) -> Iterat
     ):
         yield "a source says nothing about our study"
     yield from _citations(said, closest, ground)
+
+
+def _overclaims(text: str, original: str, ground: Ground) -> Iterator[str]:
+    """ "Every X" may stand for the draft's "each X", and for nothing else."""
+    joined = (each for each in map(words_of, ground.plain) if terms(each) <= terms(text))
+    stated = " ".join([original, *joined]).lower()
+    covered = {stem(found[1]) for found in _EACH.finditer(stated)}
+    for word in vocabulary.OVERCLAIM.finditer(text):
+        if each := _EACH.match(text, word.start()):
+            is_stated = stem(each[1]) in covered
+        elif text.startswith("much of", word.start()) and vocabulary.HEDGE.search(text):
+            is_stated = True
+        else:
+            is_stated = stem(word[0]) in terms(stated) or word[0].lower() in stated.split()
+        if not is_stated:
+            yield f"“{word[0]}” claims more than the evidence shows"
 
 
 def _only_suggests(text: str, new: list[str]) -> bool:
@@ -286,13 +297,25 @@ def _leads(said: Sentence) -> Iterator[tuple[Cite, str]]:
 
 
 def _checker(said: Sentence, ground: Ground) -> Iterator[str]:
-    """The same check that anyone's paper gets."""
+    """The same check that anyone's paper gets. A setting must still read as one."""
+    errors, doubted = _checked(said, ground)
+    yield from errors
+    if doubted:
+        doubted -= {each for plain in ground.plain for each in _checked(plain, ground)[1]}
+    for numeral in sorted(doubted):
+        yield f"{numeral} now reads as a result; word it as the draft does"
+
+
+def _checked(said: Sentence, ground: Ground) -> tuple[list[str], set[str]]:
+    """The errors, and the numbers that would be warned of. A fact's own will be bound."""
     facts = ground.materials.facts
     alone = tuple(
         "the exhibit" if isinstance(p, Ref) else p for p in said if not isinstance(p, Cite)
     )
     root = facts.evidence.root
     paper = read_paper(root / "sentence.md", root=root, text=f"# Results\n\n{markdown(alone)}\n")
-    for finding in run_rules(paper, trace_paper(paper, facts.evidence, facts.study.aliases)):
-        if finding.severity == "error":
-            yield finding.message
+    trace = trace_paper(paper, facts.evidence, facts.study.aliases)
+    errors = [each.message for each in run_rules(paper, trace) if each.severity == "error"]
+    typed = {*re.findall(r"\d(?:[\d.,]*\d)?", words_of(said))}
+    doubted = (v for v in trace.verdicts if v.status in ("unsupported", "ambiguous"))
+    return errors, {verdict.numeral.span.text for verdict in doubted} & typed

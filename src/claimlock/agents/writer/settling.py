@@ -7,19 +7,20 @@ from typing import Literal
 
 from claimlock.agents.writer.brief import sentences
 from claimlock.agents.writer.comparisons import named_in
-from claimlock.agents.writer.grounding import Ground, sentence_problems
+from claimlock.agents.writer.grounding import SIGNPOST, Ground, sentence_problems
 from claimlock.agents.writer.prose import Gap, Sentence, has_gap, plain_text
 from claimlock.agents.writer.slots import NUMBER_WORD, SLOT
-from claimlock.agents.writer.vocabulary import CONNECTING, with_synonyms
+from claimlock.agents.writer.vocabulary import CONNECTING, HEDGE, with_synonyms
 from claimlock.agents.writer.words import TOKEN, overlap, stem, terms
-from claimlock.checks.drift import compare_texts
+from claimlock.checks.drift import Change, compare_texts
 
 REPAIRS = 2
 _COVERED = 0.7
 # Numbers, citations and comparisons are held to the evidence itself, sentence by sentence.
 _OVERSTATES = ("hedge", "scope", "limitation", "quantifier", "causal", "negation", "assumption")
-_MAY_BE_GIVEN = ("scope", "quantifier")  # if the added words are the cited source's, or the title's
+_MAY_BE_GIVEN = ("scope", "quantifier")  # if the added words are the source's, or the brief's
 _ADDED = re.compile(r'"(.+)" is new')
+_CHANGED = "it changes the claim"
 _REPEATED = ("it repeats another sentence",)
 
 Fate = Literal["accepted", "repaired", "replaced", "restored", "removed", "refined", "refused"]
@@ -73,9 +74,7 @@ def settle(
         for extra in proposals[2 * len(templates) + 2 :]
     ]
     absent = _absent(kept, ground)
-    for template in [
-        each for each in kept if any(_repeats(each, templates[at], ground) for at in absent)
-    ]:
+    for template in [each for each in kept if _gives_way(each, absent, ground)]:
         kept.remove(template)
         printed = plain_text(ground.masked.fill(template))
         at = next(at for at, each in enumerate(record) if each.printed == printed)
@@ -95,6 +94,13 @@ def settle(
         if (text := plain_text(ground.plain[at])) not in stood_in
     ]
     return (*_merged(kept, list(absent), ground), *dict.fromkeys(gaps)), record
+
+
+def _gives_way(template: str, absent: dict[int, str], ground: Ground) -> bool:
+    """To a plain sentence that comes back: one that it repeats, or whose claim it changed."""
+    if absent.get(ground.closest(template), "").startswith(_CHANGED):
+        return not _is_added(template, ground)
+    return any(_repeats(template, ground.masked.templates[at], ground) for at in absent)
 
 
 def _repeats(template: str, other: str, ground: Ground) -> bool:
@@ -119,7 +125,7 @@ def _uncovered(at: int, kept: list[str], ground: Ground) -> str:
     if lost := [f"{{{name}}}" for name in SLOT.findall(plain) if name not in used]:
         return f"the paragraph leaves out {', '.join(lost)}"
     wanted = _gist(plain)
-    heirs = [each for each in kept if ground.closest(each) == at]
+    heirs = [e for e in kept if ground.closest(e) == at and not _is_added(e, ground)]
     its_own = with_synonyms(" ".join(heirs))
     merged = [each for each in kept if wanted <= with_synonyms(each)]
     if not merged and len(wanted & its_own) < _COVERED * len(wanted):
@@ -136,7 +142,7 @@ def _gist(template: str) -> frozenset[str]:
 
 def _overstated(at: int, heirs: list[str], kept: list[str], ground: Ground) -> str:
     """Plain sentences that the model joined are compared with its own as one passage."""
-    homes = {ground.closest(each) for each in kept}
+    homes = {ground.closest(each) for each in kept if not _is_added(each, ground)}
     joined = {at, *map(ground.closest, heirs)} | {
         other
         for other, plain in enumerate(ground.masked.templates)
@@ -146,7 +152,7 @@ def _overstated(at: int, heirs: list[str], kept: list[str], ground: Ground) -> s
     after = " ".join(plain_text(ground.masked.fill(each)) for each in heirs)
     given = " ".join(ground.source_notes(ground.plain[at]).values())
     if ground.paragraph.grounding == "summary":
-        given = ground.materials.brief.said("title", "question")
+        given = ground.materials.brief.said("title", "question", "method", "limitation")
     for change in compare_texts(before, after):
         added = _ADDED.fullmatch(change.message) if change.kind in _MAY_BE_GIVEN else None
         new = terms(added[1]) if added else frozenset()
@@ -154,9 +160,31 @@ def _overstated(at: int, heirs: list[str], kept: list[str], ground: Ground) -> s
         if added and joined != {at}:  # the lock pairs a joined sentence with only one of its parts
             uses = re.findall(rf"\b{re.escape(added[1].lower())} \w+", after.lower())
             is_given |= bool(uses) and all(each in before.lower() for each in uses)
-        if change.kind in _OVERSTATES and not is_given:
-            return f"it changes the claim: {change.message}"
+        if change.kind in _OVERSTATES and not is_given and not _is_idle(change, after, ground):
+            return f"{_CHANGED}: {change.message}"
     return ""
+
+
+def _is_idle(change: Change, text: str, ground: Ground) -> bool:
+    """Whether its word only asks a question, or is a comparison that the evidence has decided."""
+    cue = re.search(r'"([^"]+)"', change.message)
+    if cue is None or not re.search(r"\bnew\b|\bnow hedged\b|became an effect", change.message):
+        return False
+    if change.kind == "hedge":
+        return cue[1].lower() == "whether"
+    asked = re.findall(rf"(?i)\b(?:how|whether)\b[^,;.]*\b{re.escape(cue[1])}", text)
+    is_asked = 0 < len(asked) == text.lower().count(cue[1].lower())
+    is_decided = ground.paragraph.grounding == "facts" and cue[1].lower() in ("ahead of", "behind")
+    return change.kind == "causal" and (is_asked or is_decided)
+
+
+def _is_added(template: str, ground: Ground) -> bool:
+    """A signpost or a hedged thought of the model's own, which rewords no plain sentence."""
+    if SIGNPOST.fullmatch(template):
+        return True
+    plain = ground.masked.templates[ground.closest(template)]
+    is_free = ground.paragraph.grounding == "interpretation" and bool(HEDGE.search(template))
+    return is_free and overlap(SLOT.sub("", template), SLOT.sub("", plain)) < 0.3
 
 
 def _needed(proposed: str, ground: Ground) -> str:

@@ -32,8 +32,8 @@ CONNECTING = stems(
 EVERYDAY = stems(
     """accompany act actually altogether amount aspect attention beside call comprise constitute
     denote doing employ enter entail essentially involve latter former naturally nevertheless
-    nonetheless originally overview place purpose respond role separately serve simply subsequent
-    thereby trace unlike whilst write"""
+    nonetheless originally overview place purpose respond retain role separately serve simply
+    subsequent thereby trace unlike whilst write"""
 )
 IDIOM = re.compile(
     r"(?i)\b(?:(?:so|thus|how|as) far|to (?:this|that) end|on the other hand|in other words"
@@ -52,7 +52,8 @@ _SYNONYMS = """need, require, demand, call for; change, modify, alter, vary, var
     make, made, create, generate, construct, build, built; help, aid, assist; part, portion;
     kind, type, sort; costly, expensive; rarely, seldom; usually, typically, generally;
     behind, underlying; about, roughly, approximately; tied to, linked to, attached to;
-    treat, regard; rest, remainder; order, ordering, ranking; setting, condition;
+    treat, regard; rest, remainder; left, leave, remain, stay;
+    order, ordering, ranking; setting, condition;
     people, person, individuals; put, place, assign, allocate;
     try, tried, attempt; get, got, receive; give, gave, given, assign"""
 # In a request these name no quantity, so they are never reported as missing from the results.

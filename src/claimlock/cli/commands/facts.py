@@ -2,11 +2,11 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from claimlock.cli.options import EvidencePaths
+from claimlock.cli.options import EvidencePaths, Output
 from claimlock.cli.terminal import clean, count, paint, say
 from claimlock.core.files import shown
 
@@ -18,7 +18,7 @@ def command(
     ] = None,
     evidence: EvidencePaths = None,
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="List at most this many.")] = 40,
-    output: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
+    output: Output = "text",
 ) -> None:
     """Look up values in the results, each with its binding; or compute a binding."""
     from claimlock.cli.literature_report import say_not_checked, skipped_json

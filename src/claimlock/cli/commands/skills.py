@@ -71,7 +71,8 @@ def paste(
         Path | None, typer.Argument(metavar="[FILE]", help="The reply. Default: standard input.")
     ] = None,
     target: Annotated[
-        Path | None, typer.Option("--to", metavar="FILE", help="Default: paper/paper.md.")
+        Path | None,
+        typer.Option("--output", metavar="FILE", help="Where to save it. Default: paper/paper.md."),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace that file.")] = False,
 ) -> None:
