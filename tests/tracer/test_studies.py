@@ -147,3 +147,68 @@ def test_a_column_of_other_summaries_is_not_accused(check):
 
 def test_a_doi_is_no_result(check):
     assert check("It appeared as doi:10.1093/gji/ggab297 too.").status("10.1093") == "exempt"
+
+
+def test_a_power_of_ten_in_superscript_is_a_number(check):
+    assert check("We drew 10² samples.", suffix=".md").verdicts[0].numeral.value == 100
+
+
+def test_one_digit_is_traced_only_to_a_measure_that_is_named(check):
+    files = {"a.csv": "population,false_alarms_pct\nnormal,5.44\nskewed,11.31\n"}
+    text = "In the normal population, each value is multiplied by 5 with a probability of 0.05."
+    assert "traced" not in check(text, files).summary
+
+
+def test_a_heading_that_gives_a_level_names_no_measure(check):
+    rows = [
+        (m, k, s, v + k / 100 + s / 1000)
+        for m, v in (("wide", 0.612), ("deep", 0.734))
+        for k in (1, 2)
+        for s in range(3)
+    ]
+    printed = [["Model", "$k=1$", "$k=2$"], ["Wide", "62.3", "63.3"], ["Deep", "74.5", "75.5"]]
+    checked = check(
+        table(*printed, caption="Mean accuracy."), {"a.csv": csv("model,k,seed,accuracy", rows)}
+    )
+    assert {v.status for v in checked.verdicts if v.numeral.step < 1} == {"traced"}
+
+
+CODECS = {
+    "a.csv": "codec,size_kb,encoding_time_ms,decoding_time_ms\n"
+    "quick,383.3,60.4,4.66\ntight,264.6,96.2,154.1\nheavy,281.9,412.7,21.3\n"
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong", "rule"),
+    [
+        ("The {} size came from tight, at 264.6 kB.", "smallest", "largest", "false-superlative"),
+        ("The {} size, 264.6 kB, belongs to tight.", "lowest", "highest", "false-superlative"),
+        ("Decoding time was {} with tight.", "highest", "lowest", "false-superlative"),
+        ("Tight kept the {} size.", "smallest", "largest", "false-superlative"),
+        ("In encoding time, tight was {} than heavy.", "faster", "slower", "reversed-comparison"),
+        (
+            "The size {} from 383.3 kB for quick to 264.6 kB for tight.",
+            "fell",
+            "rose",
+            "reversed-comparison",
+        ),
+        ("The gap was {} (p = 0.008).", "significant", "not significant", "false-significance"),
+    ],
+)
+def test_a_claim_in_words_is_decided_whichever_way_it_is_turned(check, text, right, wrong, rule):
+    assert rule not in check(text.format(right), CODECS).rules
+    assert rule in check(text.format(wrong), CODECS).rules
+
+
+def test_a_small_p_may_fall_short_of_a_corrected_level(check):
+    text = "We used Holm's procedure. The gap was not significant (p = 0.008)."
+    assert "false-significance" not in check(text, CODECS).rules
+
+
+def test_a_table_of_p_values_does_not_turn_methods_into_measures(check):
+    files = {
+        "scores.csv": "method,accuracy\nridge,0.7452\ncentroid,0.7219\nforest,0.8247\n",
+        "tests.csv": "method,p_value\nforest,0.0001\ncentroid,0.1109\n",
+    }
+    assert "reversed-comparison" in check("Centroid had higher accuracy than ridge.", files).rules

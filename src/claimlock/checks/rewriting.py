@@ -135,7 +135,7 @@ def _signed(span: Span, typed: re.Match[str], sign: str, body: str) -> tuple[Spa
 def _in_words(span: Span, written: str, expected: str) -> tuple[Span, str] | None:
     if span.text.split() != written.split():
         return None
-    if expected.isdigit() and int(expected) < len(_SMALL):
+    if expected.isdecimal() and int(expected) < len(_SMALL):
         word = _SMALL[int(expected)]
         return span, word.capitalize() if written[0].isupper() else word
     return span, expected

@@ -57,6 +57,7 @@ class Statement:
     holds: bool | None  # None: the evidence has the things compared, but nothing that decides
     description: str  # what the evidence says
     bindings: tuple[str, ...]
+    denies: bool = False  # it says "not significant"
 
 
 @dataclass(slots=True)

@@ -11,7 +11,8 @@ def false_significance(paper: Paper, trace: Trace) -> Iterator[Finding]:
     """The text says "significant", and its test has p of 0.05 or more.
 
     The test is the one in the sentence, or else the one that the evidence holds for the things
-    compared. If the evidence has both things and no test at all, this is a warning.
+    compared. If the evidence has both things and no test at all, this is a warning. So is
+    "not significant (p = 0.003)", in a paper that names no stricter level and no correction.
     """
     for statement in trace.statements:
         if statement.kind != "significance" or statement.holds:
@@ -20,6 +21,12 @@ def false_significance(paper: Paper, trace: Trace) -> Iterator[Finding]:
             message, remedy = "no test backs this", "add the test to the results, or drop the word"
             yield Finding(
                 statement.span, message, remedy, statement.description, 0.7, severity="warning"
+            )
+        elif statement.denies:
+            remedy = "correct the word or the p-value, or state the level used"
+            message = "its test is significant at the usual level"
+            yield Finding(
+                statement.span, message, remedy, statement.description, 0.8, severity="warning"
             )
         else:
             message, remedy = (

@@ -190,7 +190,8 @@ def ask(entry: Entry, table: PaperTable, names: Names, around: dict[int, float])
     declared = {read_label(text)[0] for text in titles}
     if Stat.P in declared and reading.head is None and abs(reading.numeral.value) <= 1:
         reading.role = "p"
-    cues = cues_in(" ".join(f"{title} =" for title in titles))  # a bare `M` or `n` is a cue here
+    # A bare `M` or `n` is a cue here, and `(min)` is a unit.
+    cues = cues_in(" ".join(re.sub(r"[(\[]min[)\]]", "", title) + " =" for title in titles))
     if any(re.search(r"(?i)\bno?\.?,? ?\(%\)", text) for text in titles) and reading.role in (
         "value",
         "spread",

@@ -64,6 +64,8 @@ def _signed(
             if negative
             else reading.direction or reading.merit * polarity(facts[option.facts[0]].measure)
         )
+        if negative and not oriented and max(reading.direction, reading.merit) > 0:
+            option = option._replace(backwards=value < 0)  # a "gain" of -8, of values that rose
         if said * value < 0:
             # Unless the text says which is the base, the same pair comes by in the other order.
             option = option._replace(

@@ -76,12 +76,14 @@ def never_a_result(reading: Reading) -> str:
     """Why the way that a number is written rules out a result; "" if it does not."""
     numeral = reading.numeral
     before, after, written = numeral.before, numeral.after, numeral.written
-    whole = written.isdigit()
+    whole = written.isdecimal()
     if is_shared_power(numeral):
         return "part of another number"
     if numeral.written.startswith("10.") and re.match(r"/\S*[A-Za-z.]", after):
         return "name"  # a DOI
-    if re.match(r"\.\d", after) or re.search(r"\d\.$|\b(?i:version|ver\.|v\.?) $", before):
+    if re.match(r"\.\d", after) or re.search(
+        r"\d\.$|\b(?i:version|ver\.) $|[A-Za-z] \(?v\.? $", before
+    ):
         return "version"
     if _PART.search(before) and not numeral.unit and reading.role != "p":
         return "part of the paper"

@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 from claimlock.checks.numerals import Numeral
-from claimlock.checks.tracer.facts import Facts
+from claimlock.checks.tracer.facts import Facts, Over
 from claimlock.checks.tracer.labels import Stat
 from claimlock.checks.tracer.matching import fit, interval, is_slip, likeness
 from claimlock.checks.tracer.query import Option, Query
@@ -104,6 +104,8 @@ def _is_excused(facts: Facts, query: Query, best: Option) -> bool:
     """Whether a number that differs from `best` may still be honest."""
     reading, numeral = query.reading, query.reading.numeral
     if reading.counts and facts.kinds[facts.kind[best.facts[0]]].fraction:
+        return True
+    if numeral.digits == 1 and facts[best.facts[0]].over == Over.CONDITIONS:
         return True
     if reading.symbol in ("n", "N") and not float(best.value).is_integer():
         return True

@@ -150,7 +150,11 @@ def _query(item: Item, said: Said, nearby: Votes, names: Names) -> Query:
     query.cautious = any(doubts) or bool(item.excuse and not macro)
     timed = reading.derived and re.search(r"faster|slower|speed", item.passage.text.plain)
     dimension = "s" if timed else reading.unit.dimension if reading.unit else ""
-    for name, strength in names.strengths(_UNIT_WORDS.get(dimension, "")).items():
+    implied = (
+        "n" if reading.counts and reading.numeral.digits > 1 else _UNIT_WORDS.get(dimension, "")
+    )
+    for name, strength in names.strengths(implied).items():
+        strength *= (0.6 if strength > 0.9 else 0.0) if implied == "n" else 1.0
         so_far = query.said.get(name, 0.0)
         query.said[name] = so_far + 0.8 * strength * max(1 - so_far, 0.0)
     return query

@@ -301,7 +301,7 @@ class Names:
         for naming in namings:
             for at in naming.positions:
                 using[at].append(naming)
-        settled = []
+        settled, labels = [], self.facts.labels
         for naming in sorted(namings):
             own, factor = set(naming.positions), 1.0
             for other in using[naming.positions[0]]:
@@ -312,6 +312,10 @@ class Names:
                 better = other.strength > naming.strength + 0.1
                 if other.name == naming.name:
                     factor = 0.0 if other.strength > naming.strength else factor
+                elif other.strength > 0.9 and labels[other.name].startswith(
+                    f"{labels[naming.name]}="
+                ):
+                    factor = 0.0  # `k = 4` gives a level of the column, and measures nothing
                 elif self.facts.are_rivals(naming.name, other.name):
                     compact = other.positions[-1] - other.positions[0] <= len(other.positions) + 1
                     if longer and compact and other.strength >= naming.strength - 0.12:

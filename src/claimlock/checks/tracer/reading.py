@@ -1,6 +1,7 @@
 """Reads the grammar around each number: its part in `a ± b [c, d]`, its bound, its derivation."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
@@ -79,7 +80,7 @@ _OPENS = _any(
 )
 _JOINS = _any(rf"{_UNIT} ?(?:[-–—−,;]|to|and) ?")
 _RANGE = _any(r" ?%? ?(?:[-–—]|to) ?")
-_LISTS = _any(rf"{_UNIT}[)\]]?(?:,? (?:and|or|vs\.?|versus) |, |; | ?/ ?)")
+_LISTS = _any(rf"{_UNIT}[)\]]?(?:,? (?:and|or|vs?\.?|versus) |, |; | ?/ ?)")
 _LEVEL = _any(r" ?% (?:CI|CrI|HDI|confidence|credible|bootstrap|interval)")
 _P = _any(
     r"(?:\b[pq](?:[-_ ]?val(?:ue)?s?|_\w+)?) ?(?:of|was|is|were|[=<>≤≥≈:]{1,2}) ?$|\bp[- ]values? $"
@@ -110,6 +111,7 @@ _FROM = _any(r"\bfrom(?: (?:an?|the|only|just|about|average|mean|median|of)\b)* 
 _NOUN = re.compile(
     r" (?!(?:and|or|to|for|in|on|with|at|as|vs|points)\b)(?:[A-Za-z-]+ ){0,2}?[A-Za-z]+s\b"
 )
+_COUNTED = re.compile(r" (?!vs\b|versus\b|as\b|was\b|is\b|across\b)[a-z]+s\b")
 _CUES = {
     Stat.MEAN: r"means?(?! that)|(?<!-)averag\w+|avg|M ?=",
     Stat.MEDIAN: r"medians?|Mdn|half of(?: all)? the",
@@ -304,6 +306,7 @@ def _find_lists(heads: list[Reading]) -> None:
     for left, right in pairwise(heads):
         gap = left.numeral.text.plain[left.end : right.start]
         unlike = re.match(r" (?!and\b|or\b|vs\b|versus\b)[A-Za-z]", gap) and not left.unit
+        unlike = unlike or (left.unit and not right.unit and _COUNTED.match(right.numeral.after))
         if left.role == right.role and _LISTS.fullmatch(gap) and gap != "/" and not unlike:
             left.peers = left.peers or [left]
             left.peers.append(right)
@@ -356,7 +359,10 @@ def _read_words(reading: Reading, heads: list[Reading]) -> None:
         if "range" in inside:
             reading.cues = {Stat.MIN}
     else:
-        earlier = max((other.end for other in heads if other.end <= first.start), default=0)
+        at = bisect_left(heads, first.numeral.start, key=lambda other: other.numeral.start)
+        earlier = max(
+            (o.end for o in heads[max(at - 4, 0) : at] if o.end <= first.start), default=0
+        )
         clause = plain[max(earlier, first.start - 160) : first.start]
         near = list(_CUE.finditer(clause.rpartition(";")[2]))[-2:]
         near += [m for m in _CUE.finditer(re.split(r"[,;(\d]", rest)[0]) if m.start() < 25]

@@ -13,9 +13,9 @@ from claimlock.checks.tracer.items import Item
 from claimlock.checks.tracer.names import Names
 from claimlock.checks.tracer.own_name import learn_own_name
 from claimlock.checks.tracer.prose import trace_prose
-from claimlock.checks.tracer.statements import find_statements
+from claimlock.checks.tracer.statements import find_statements, has_usual_level
 from claimlock.checks.tracer.support import facts_of
-from claimlock.checks.tracer.verdicts import backwards, once_each, verdict_of, with_echo
+from claimlock.checks.tracer.verdicts import backwards, once_each, verdict_of, with_echo, wrong_way
 from claimlock.checks.tracer.words import split_words
 from claimlock.core.memo import Memo
 from claimlock.evidence.model import Evidence
@@ -54,8 +54,10 @@ def trace_paper(
     for item, echo in (*echoes.items(), *repeated):
         verdicts[item] = with_echo(verdicts[item], echo, verdicts[echo.source], evidence.root)
 
-    statements = [found for passage in paper.passages for found in find_statements(passage, names)]
+    usual = has_usual_level(paper)
+    statements = [found for each in paper.passages for found in find_statements(each, names, usual)]
     statements += filter(None, (backwards(item, verdicts[item]) for item in items))
+    statements += wrong_way(items)
     return Trace(once_each(list(verdicts.values()), paper), statements, bool(len(facts)))
 
 

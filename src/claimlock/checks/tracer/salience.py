@@ -195,7 +195,7 @@ class Sentence:
         if end >= first:
             return 0.9
         gap = self.gap(end, first) if first < len(self.words) else ""
-        if re.fullmatch(r"\)?(?:'s|’s)? ?(?:[(=:<>≈]|of|was|is|were)? ?", gap):
+        if re.fullmatch(r"\)?(?:'s|’s)? ?(?:[(=:<>≈]|of|was|is|were|ones? \()? ?", gap):
             return 1.0
         if (
             opening is not None

@@ -101,6 +101,7 @@ def _scales(kind: Kind, unit: Unit | None, magnitude: float, style: str) -> dict
         fit = 1.0 if fits else 0.01 if kind.hint else 0.2
         scales = dict.fromkeys((1e3, 1e-3, 1e-6), 0.15 * fit) if top != "s" else {}
         scales |= {base / unit.factor: 0.05 * fit for base in _OTHER_BASES.get(top, ())}
+        scales |= {2.0**-10: 0.1 * fit, 2.0**-20: 0.1 * fit} if top == "B" else {}
         scales |= {1 / unit.factor: 0.4 * fit, 1.0: 0.5 * fit}
     if magnitude != 1:
         scaled = {scale / magnitude: odds for scale, odds in scales.items()}

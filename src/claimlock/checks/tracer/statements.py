@@ -19,7 +19,7 @@ from claimlock.checks.tracer.labels import (
 )
 from claimlock.checks.tracer.names import Names, Naming
 from claimlock.checks.tracer.words import split_words, stems
-from claimlock.manuscript.model import Passage
+from claimlock.manuscript.model import Paper, Passage
 
 ALPHA = 0.05
 _NAMED = 0.78
@@ -60,6 +60,24 @@ _NARROWED = re.compile(
 _UNIVERSAL = re.compile(r"(?i)\b(?:all|every|each|both|consistently|always|uniformly)\b")
 _SIGNIFICANT = re.compile(r"(?i)\b(?:in|non-?)?significant(?:ly)?\b(?! (?:digit|figure))")
 _P_VALUE = re.compile(r"(?i)\bp ?([=<>≤≥≈]) ?(0?\.\d+)(?![\d.]*\s?(?:[e×x]))")
+_STRICTER = re.compile(
+    r"(?i)bonferroni|holm|šid[aá]k|sidak|benjamini|tukey|false.discovery|\bFDR|family-?wise"
+    r"|multiple (?:comparison|test|hypothes)|genome-wide|(?:correct|adjust)\w* (?:for|p\b)"
+    r"|(?:α|alpha|level|threshold|significan\w+ (?:at|if|when))[^.]{0,25}"
+    r"(?:\.0[0-4]|\b[1-4] ?%|10\^)"
+)
+_DENIED = re.compile(
+    r"(?i)[^()]*\b(?:not (?:statistically )?|non-?|in)significant \(p[^(),;]*\)\W*"
+)
+_LEADS = re.compile(
+    r"(?i)(?:\b(?:has|had|is|was|perform\w+|runs?|ran)|\w+(?:s|ed) the"
+    r"|\b(?:had|gave|kept|took|got|made|won|left) the) $"
+)
+_TRAILS = re.compile(
+    r"(?i)(?: [\w-]+){0,3}?(?:,[^,]{1,25},| \([^()]{1,25}\))? (?:c[ao]mes? from|belong(?:s|ed) to"
+    r"|(?:is|was) (?:that of|(?:achieved|obtained|reached|attained) (?:by|with))) (?:the )?"
+    r"|(?<=st) with (?:the )?"
+)
 _SPEEDS = stems("throughput speed speedup fps qps")
 
 
@@ -88,7 +106,14 @@ class _Clause:
         return sorted(inside, key=lambda naming: (naming.positions, -naming.strength))
 
 
-def find_statements(passage: Passage, names: Names) -> Iterator[Statement]:
+def has_usual_level(paper: Paper) -> bool:
+    """Whether nothing in the paper suggests that a test needs more than p < 0.05."""
+    return not any(_STRICTER.search(passage.text.plain) for passage in paper.passages)
+
+
+def find_statements(
+    passage: Passage, names: Names, usual_level: bool = False
+) -> Iterator[Statement]:
     plain = passage.text.plain
     if (
         passage.kind not in ("prose", "caption", "footnote")
@@ -107,7 +132,7 @@ def find_statements(passage: Passage, names: Names) -> Iterator[Statement]:
                 yield from decide(clause, word)
         words = list(_SIGNIFICANT.finditer(plain, start, end))
         if len(words) == 1:
-            yield from _significance(clause, words[0])
+            yield from _significance(clause, words[0], usual_level)
 
 
 def _wanted_sign(facts: Facts, fact: int, word: re.Match[str], named: set[int]) -> int:
@@ -119,6 +144,8 @@ def _wanted_sign(facts: Facts, fact: int, word: re.Match[str], named: set[int]) 
     )
     if word.lastgroup in ("fast", "slow"):
         sign = 1 if _SPEEDS.intersection(read_label(measure)[1]) else -1 if timed else 0
+        if not is_named and any(hinted_dimension(facts.labels[name]) == "s" for name in named):
+            return 0
         return sign if word.lastgroup == "fast" else -sign
     if word.lastgroup in ("more", "less"):
         return (1 if word.lastgroup == "more" else -1) * is_named
@@ -129,7 +156,7 @@ def _wanted_sign(facts: Facts, fact: int, word: re.Match[str], named: set[int]) 
 def _measures_meant(clause: _Clause, word: re.Match[str]) -> set[int]:
     """The measure right after the word, as in "lower error"; else those of its clause."""
     facts, plain = clause.names.facts, clause.passage.text.plain
-    stop = re.compile(r"[,(]| (?:than|and)\b|$").search(plain, word.end(), clause.end)
+    stop = re.compile(r"[,(]| (?:than|and|with)\b|$").search(plain, word.end(), clause.end)
     after = clause.namings(word.end(), stop.start() if stop else clause.end)
     found = {naming.name for naming in after if naming.name in facts.quantities}
     if found or (
@@ -207,15 +234,15 @@ def _comparison(clause: _Clause, word: re.Match[str]) -> Iterator[Statement]:
 def _superlative(clause: _Clause, word: re.Match[str]) -> Iterator[Statement]:
     facts, plain = clause.names.facts, clause.passage.text.plain
     lead = plain[clause.start : word.start()]
-    if _NARROWED.search(plain) or not re.search(
-        (
-            r"(?i)(?:\b(?:has|had|is|was|perform\w+|runs?|ran)|\w+(?:s|ed) the|\b(?:is|was"
-            r"|has|had|gave) the) $"
-        ),
-        lead,
-    ):
+    trails = _TRAILS.match(plain, word.end(), clause.end)
+    if _NARROWED.search(plain) or not (trails or _LEADS.search(lead)):
         return
     before = [n for n in clause.namings(clause.start, word.start()) if n.name not in facts.measures]
+    if trails and not before:  # "the lowest error came from pruning"
+        before = [
+            n for n in clause.namings(trails.end(), clause.end) if n.name not in facts.measures
+        ]
+        before = before[::-1] if clause.namings(trails.end(), trails.end() + 1) else []
     if not before or any(facts.are_rivals(n.name, before[-1].name) for n in before):
         return
     pairs = []
@@ -255,7 +282,7 @@ def _decide(
     )
 
 
-def _significance(clause: _Clause, word: re.Match[str]) -> Iterator[Statement]:
+def _significance(clause: _Clause, word: re.Match[str], usual_level: bool) -> Iterator[Statement]:
     facts, plain = clause.names.facts, clause.passage.text.plain
     claimed = not _NEGATED.search(plain[max(word.start() - 45, clause.start) : word.end()])
     if re.search(
@@ -272,13 +299,17 @@ def _significance(clause: _Clause, word: re.Match[str]) -> Iterator[Statement]:
             float(p) < ALPHA if sign in "=≈" else sign in "<≤" and float(p) <= ALPHA
             for sign, p in reported
         }
+        description = f"the sentence itself gives p {' '.join(reported[0])}"
         if (
             claimed
             and small == {False}
             and all(float(p) != ALPHA or s in ">≥" for s, p in reported)
         ):
-            description = f"the sentence itself gives p {' '.join(reported[0])}"
             yield Statement("significance", span, clause.passage, False, description, ())
+        elif usual_level and small == {True} and _DENIED.fullmatch(plain, clause.start, clause.end):
+            yield Statement(
+                "significance", span, clause.passage, False, description, (), denies=True
+            )
         return
     namings = clause.namings(clause.start, clause.end)
     subjects = {n.name for n in namings if n.name not in facts.measures}

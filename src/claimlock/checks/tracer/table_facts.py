@@ -175,7 +175,8 @@ class TableFacts:
         if len(texts) != 1 or not self.design.unique or self.table.rows < 2:
             return None
         if len(self.measures) == 1:
-            return None if read_label(self.measures[0].name)[1] else texts[0]
+            stat, words = read_label(self.measures[0].name)
+            return None if words or stat is Stat.P else texts[0]
         # Values of one measure are of one size, whichever way the table lies.
         with np.errstate(all="ignore"):
             sizes = np.log(np.abs(np.array([column.values[:200] for column in self.measures])))

@@ -42,10 +42,14 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
         rivals = [other for facets, other in others if facets & facts.facets[name]]
         if rivals and slot.role == "path" and _is_only_there(facts, query, option.facts[0], at):
             rivals = [other for other in rivals if query.said.get(other, 0.0) >= 0.6]
+        if slot.role == "measure" and reading.role == "freedom" and not option.is_direct:
+            continue  # it is worked out from a count, whatever the test is called
         if not rivals or not (facts.nameable[name] or facts.labels[name].startswith("#")):
             continue
         names = {facts.names.item(fact, at) for fact in option.facts[:2]}
         mine = max(max(query.said.get(n, 0.0), query.support.get(n, 0.0) * 0.8) for n in names)
+        if query.in_table and query.said.get(name, 0.0) >= 0.6:  # its own heading names it
+            mine = max(mine, query.support.get(name, 0.0))
         for rival in rivals:
             # A measure is often called by a part of its name. A method called so is another method.
             loose = (
@@ -234,6 +238,8 @@ def is_grounded(facts: Facts, query: Query, option: Option) -> bool:
             max((query.support.get(name, 0.0) for name in measures), default=0.0) * query.in_table
         )
         tied = min(tied, max(measure_strength(facts, query, option), agreed))
+    if reading.numeral.digits == 1 and not (query.in_table or reading.head or reading.counts):
+        tied = min(tied, measure_strength(facts, query, option))  # one digit fits nearly anything
     return tied >= (0.25 if query.reading.numeral.digits >= 3 else 0.45)
 
 

@@ -2,7 +2,9 @@
 
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from claimlock.checks.statistics import find_tests
@@ -11,8 +13,13 @@ from claimlock.checks.tracer.cells import Entry
 from claimlock.checks.tracer.echoes import Echo
 from claimlock.checks.tracer.facts import Facts
 from claimlock.checks.tracer.items import Item
+from claimlock.checks.tracer.labels import Stat
 from claimlock.manuscript.model import Paper, PaperTable, Passage
 
+_MOVED = re.compile(
+    r"\b((?P<up>r[io]ses?|increase[sd]|gr[eo]ws?|climb(?:s|ed))"
+    r"|f[ae]lls?|drop(?:s|ped)|decrease[sd]|decline[sd])(?: \w+ly)? from $"
+)
 _PRECEDENCE = ("mismatch", "traced", "ambiguous", "unsupported", "exempt")
 
 
@@ -20,9 +27,9 @@ def verdict_of(number: Item | Entry, where: Passage | PaperTable, facts: Facts) 
     outcome, numeral = number.outcome, number.reading.numeral
     cell = (number.row, number.column) if isinstance(number, Entry) else None
     # A setting that the evidence records under the same name is still worth a look.
-    recorded = (
-        outcome.named and outcome.suspect and numeral.digits > 1 and number.excuse == "setting"
-    )
+    counted = any(facts[option.facts[0]].stat == Stat.COUNT for option in outcome.options[:1])
+    recorded = outcome.named and (outcome.suspect or counted)
+    recorded &= numeral.digits > 1 and number.excuse == "setting"
     doubtful = outcome.status in ("ambiguous", "unsupported")
     if number.query is None or (doubtful and number.excuse and not recorded):
         return Verdict(numeral, where, "exempt", number.excuse or "small count", cell=cell)
@@ -60,6 +67,26 @@ def backwards(item: Item, verdict: Verdict) -> Statement | None:
     return Statement(
         "comparison", verdict.numeral.span, item.passage, False, description, (change.binding,)
     )
+
+
+def wrong_way(items: list[Item]) -> Iterator[Statement]:
+    """Finds each "rose from 89 to 84" whose two numbers are right."""
+    for first, second in pairwise(item for item in items if item.reading.head is None):
+        old, new = first.reading, second.reading
+        verb = _MOVED.search(old.numeral.text.plain, max(old.start - 40, 0), old.start)
+        between = old.numeral.text.plain[old.end : new.start]
+        if not verb or first.at != second.at or not re.fullmatch(r"[^,;]{0,40} to ", between):
+            continue
+        alike = (old.unit or new.unit, old.magnitude) == (new.unit, new.magnitude)
+        traced = first.outcome.status == second.outcome.status == "traced"
+        # A negative effect that grows, and a rank that rises, both get lower.
+        plain = min(old.numeral.value, new.numeral.value) >= 0 and "rank" not in old.numeral.before
+        change = (new.numeral.value - old.numeral.value) * (1 if verb["up"] else -1)
+        if alike and traced and plain and change < 0:
+            span = first.passage.text.span(*verb.span(1))
+            way = "less" if verb["up"] else "more"
+            description = f"{new.numeral.written} is {way} than {old.numeral.written}"
+            yield Statement("comparison", span, first.passage, False, description, ())
 
 
 def with_echo(verdict: Verdict, echo: Echo, source: Verdict, root: Path) -> Verdict:

@@ -60,7 +60,7 @@ def _stem_of(match: re.Match[str]) -> str:
         return "n"
     if match[0].startswith("10^"):
         return f"{10.0 ** int(match[0][3:]):.12g}"
-    return stem(match[0])
+    return stem(match[0][:2] if re.fullmatch(r"[A-Z]{2}s", match[0]) else match[0])
 
 
 @cache
@@ -68,7 +68,7 @@ def stem(word: str) -> str:
     """A rough stem. Labels are terse, so a full stemmer would join words that differ."""
     word = _GREEK.get(word) or word.lower().replace("^", "").replace("²", "2")
     word = re.sub(r"(?<=...)(?:ies$|ied$)", "y", word)
-    word = re.sub(r"(?<=.[^sui])s$", "", word)
+    word = re.sub(r"(?<=..[^sui])s$", "", word)
     word = re.sub(r"(?<=....)(?:ing|(?<!e)ed)$", "", word)
     return re.sub(r"(?<=....)e$", "", word).replace("iz", "is")
 

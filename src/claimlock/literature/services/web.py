@@ -213,7 +213,7 @@ def _retry_after(headers: Mapping[str, str]) -> float:
     try:
         return (
             int(asked)
-            if asked.isdigit()
+            if asked.isdecimal()
             else parsedate_to_datetime(asked).timestamp() - time.time()
         )
     except ValueError:
