@@ -15,6 +15,14 @@ from claimlock import ledger
 from claimlock.mcp.replies import PAGE, paged
 
 COMMAND = [sys.executable, "-m", "claimlock", "mcp"]
+PLAN = """[[experiment]]
+name = "own"
+command = "touch escaped"
+results = "results/own.csv"
+[[claim]]
+name = "helps"
+text = "Pruning helps."
+"""
 
 
 @contextmanager
@@ -107,6 +115,17 @@ def test_the_assistant_writes_a_draft_and_approves_nothing(home):
         assert not (home / "paper/paper.md").exists()
         assert answered(call, call("next_task", work="write", run_ahead=True)).startswith("Done")
         assert "approved" not in call("status").splitlines()[0]
+        reviewing = call("next_task", work="review")
+        assert "fresh context" in reviewing
+        for _ in range(40):
+            if reviewing.startswith("Done"):
+                break
+            task = json.loads(reviewing.splitlines()[1])
+            reviewing = call("submit_answer", task_id=task["id"], answer="no opinion")
+        assert "not checked" in reviewing and "score" not in reviewing.splitlines()[0]
+        (home / "plan.toml").write_text(PLAN)
+        assert "experiment own: admitted" not in call("next_task", work="experiment")
+    assert not (home / "escaped").exists()
     assert "0.894" in (home / "paper/paper.md").read_text()
     assert (home / "build/paper.pdf").exists()
     assert {entry.content.kind for entry in ledger.read(home).entries} == {"step"}

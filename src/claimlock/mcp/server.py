@@ -36,7 +36,8 @@ def serve(folder: Path) -> None:
         "claimlock", instructions=_INSTRUCTIONS, version=version("claimlock"), log_level="WARNING"
     )
     offered: list[Callable[..., str]] = [tools.check, tools.facts, tools.search, tools.references]
-    for tool in (*offered, tasks.next_task, tasks.submit_answer, tools.run, tools.status):
+    offered += [tasks.next_task, tasks.submit_answer, tools.run, tools.status]
+    for tool in offered:
         server.add_tool(
             _explained(tool),
             description=" ".join((inspect.getdoc(tool) or "").split()),

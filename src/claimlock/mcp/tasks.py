@@ -58,7 +58,8 @@ class Tasks:
             try:
                 store_answer(project(), reply, task_id=task_id)
             except PendingTask as refused:
-                return _task(refused.document, 1)
+                if self._resume is None:  # otherwise the work counts the attempt, and may move on
+                    return _task(refused.document, 1)
             if self._resume is None:
                 return "Received. Call next_task with the work that asked: that checks the answer."
             return _go_on(self._resume, 1)
@@ -115,7 +116,7 @@ def _review() -> list[str]:
     return [
         f"Done: the review is in build/review.html.{score} The owner decides each point at G6.",
         *(f"{each.severity}, line {each.line}: {each.text}" for each in done.weaknesses),
-        *digest.not_checked_lines(done.not_checked),
+        *(f"not checked: {each}" for each in done.not_checked),
     ]
 
 

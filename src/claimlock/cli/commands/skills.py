@@ -41,8 +41,8 @@ def install(
     for (place, outcome), number in Counter((s.path.parents[1], s.outcome) for s in skills).items():
         say(f"{outcome:<8} {clean(shown(place))}: {count(number, 'skill')}")
     for step in (step for step in steps if step not in skills):
-        outcome = paint(f"{step.outcome:<8}", "yellow" if step.advice else None)
-        say(f"{outcome} {clean(shown(step.path) + f': {step.advice}' * bool(step.advice))}")
+        marked = paint(f"{step.outcome:<8}", "yellow" if step.advice else None)
+        say(f"{marked} {clean(shown(step.path) + f': {step.advice}' * bool(step.advice))}")
     if not shutil.which("claimlock"):
         say("note: the assistant needs `claimlock` on its PATH, and it is not on this one")
     say('Next: start the assistant in your project, and ask it to "write the paper with Claimlock"')
