@@ -72,7 +72,9 @@ def paste(
     ] = None,
     target: Annotated[
         Path | None,
-        typer.Option("--output", metavar="FILE", help="Where to save it. Default: paper/paper.md."),
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Where to save it. Default: paper/paper.md."
+        ),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace that file.")] = False,
 ) -> None:
