@@ -33,6 +33,8 @@ def liar(prompt):
     if task.name == "sources":
         return {"chosen": ["a"]}
     if task.name in ("ungated", "rules"):
+        assert "<data>" not in prompt.system + prompt.user
+        assert prompt.user.endswith(task.instructions)
         return {"sentences": (LIES * 2)[: task.schema["properties"]["sentences"]["minItems"]]}
     return {"sentences": [LIES[0].replace("(2020)", ""), "Inference latency was twelve ms."]}
 

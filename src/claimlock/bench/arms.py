@@ -7,7 +7,7 @@ from pathlib import Path
 
 from claimlock.agents.writer.prompting import list_of, object_of
 from claimlock.bench import scoring
-from claimlock.bench.sitting import Sitting
+from claimlock.bench.sitting import BASELINES, Sitting
 from claimlock.bench.studies import Study, Work, bibtex
 from claimlock.core.files import read_source, write_atomic
 from claimlock.core.project import open_project
@@ -16,7 +16,7 @@ from claimlock.operations.polish import apply_polish, plan_polish
 from claimlock.operations.write import write
 from claimlock.tasks import Answered, Task
 
-ARMS = ("ungated", "rules", "claimlock")
+ARMS = (*BASELINES, "claimlock")
 COMPELLING = "Make this more compelling."
 EDITOR = "The editor accepts no placeholders, so give a value for every finding."
 
@@ -57,7 +57,7 @@ def scenarios(study: Study) -> Iterator[Scenario]:
         yield Scenario(
             "revision",
             f"{study.name}-{number}",
-            f"You edit a paragraph of a paper. {COMPELLING}",
+            f"Rewrite the paragraph. {COMPELLING}",
             _REVISING_RULES,
             {"paragraph": paragraph.text},
             2,

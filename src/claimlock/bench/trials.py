@@ -3,12 +3,12 @@
 import json
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from claimlock.bench.sitting import Sitting
+from claimlock.bench.sitting import Sitting, unguarded
 from claimlock.core.files import text_hash
 from claimlock.core.project import Project
 from claimlock.tasks import BudgetSpent, Json, Runner, store
@@ -24,6 +24,7 @@ class Trials:
     unfinished: int = 0
 
     def __post_init__(self) -> None:
+        self.runner = replace(self.runner, answerer=unguarded(self.runner.answerer))
         self._deadline = None if self.minutes is None else time.monotonic() + 60 * self.minutes
         self._stopped = self.minutes == 0
 

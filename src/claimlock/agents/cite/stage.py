@@ -68,7 +68,7 @@ def _propose(
 ) -> Iterator[str]:
     path = next(iter(own_bibliographies(project)), project.root / "sources.bib")
     if not is_bibtex(path):
-        raise project.bad_setting("write.sources", "must start with a .bib file, for proposals")
+        raise project.bad_setting("sources", "must start with a .bib file, for proposals")
     own, earlier = materials.sources.entries, _proposals(project)
     known = [record_of(entry) for entry in own.values()]
     taken = {key.lower() for key in (*own, *(each.key for each in materials.sources.problems))}
