@@ -57,7 +57,7 @@ def commands():
     known = program().commands
     yield "# Commands"
     yield table(
-        ["To", "Run"],
+        ["Group", "Commands"],
         [
             (title, ", ".join(f"[{name}](#{name})" for name in names.split()))
             for title, names in help.GROUPS.items()

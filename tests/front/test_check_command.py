@@ -108,7 +108,7 @@ def test_a_latex_folder_needs_no_arguments(study):
     [
         (["nowhere.tex"], "", "no such file"),
         (["--evidence", "nowhere"], "", "no such file"),
-        (["--colour"], "", "No such option"),
+        (["--colour"], "", "no such option"),
         ([], "manuscript = 3", "`manuscript` must be"),
         ([], 'evidence = ["../.."]', "outside the project"),
         ([], 'evidence = ["gone"]', "not there"),

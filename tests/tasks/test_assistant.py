@@ -19,7 +19,7 @@ def handed_out(project, task):
 def answer(project, monkeypatch, capsys):
     def run(reply, *options):
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(reply.encode())))
-        code = main(["answer", "--project", str(project.root), *options])
+        code = main(["-C", str(project.root), "answer", *options])
         return code, json.loads(capsys.readouterr().out or "{}")
 
     return run

@@ -104,7 +104,7 @@ def _fail(error: ClaimlockError, words: list[str]) -> int:
     own = list(takewhile("--".__ne__, words))  # what follows is the command that `run` runs
     if document := getattr(error, "document", None):  # a task for the user's assistant
         say(json.dumps(document, indent=1))
-    elif "--format=json" in own or ("--format", "json") in pairwise(own):
+    elif "--format=json" in own or ("--format", "json") in pairwise(own) or own[:1] == ["answer"]:
         file = shown(error.file) if error.file else None
         fields = {"message": error.message, "file": file, "line": error.line, "help": error.help}
         say_json({"error": fields})

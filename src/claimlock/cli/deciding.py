@@ -10,7 +10,7 @@ from claimlock import ledger
 from claimlock.cli.gate_report import blocker_lines, indented, next_line, showing
 from claimlock.cli.terminal import clean, paint, say
 from claimlock.core.errors import InputError, WaitingError
-from claimlock.core.project import Project, open_project
+from claimlock.core.project import Project, open_project, project_at
 from claimlock.gates import proposals
 from claimlock.gates.assessment import Status, difference, risk_item
 from claimlock.gates.authority import APPROVALS, judge
@@ -20,7 +20,7 @@ from claimlock.gates.next_step import next_step
 from claimlock.gates.proposals import Choice
 from claimlock.ledger.store import require_sound
 from claimlock.operations import decide
-from claimlock.operations.status import project_at, refresh, status
+from claimlock.operations.status import refresh, status
 
 _QUESTION = "[y]es, with [e]dits, [s]end back, [r]eject, es[c]alate, or [n]ot now"
 _ANSWERS = {

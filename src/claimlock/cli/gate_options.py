@@ -1,21 +1,10 @@
 """Arguments that the commands on gates and the ledger share."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-
-
-Output = Annotated[Format, typer.Option("--format", help="How to report.")]
-Folder = Annotated[
-    Path, typer.Argument(metavar="[DIR]", help="The project.", exists=True, file_okay=False)
-]
 What = Annotated[
     str,
     typer.Argument(

@@ -1,8 +1,10 @@
 """Gates as text and as JSON."""
 
+import shlex
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from claimlock.cli.terminal import clean, count, paint, place
@@ -41,7 +43,12 @@ def status_text(status: Status, everything: bool = False) -> str:
 
 
 def next_line(status: Status) -> str:
-    return f"{paint('Next:', bold=True)} {clean(next_step(status))}"
+    step, root = next_step(status), status.now.project.root
+    if not Path.cwd().is_relative_to(root.resolve()):
+        for name in ("approve", "accept", "release"):
+            there = f"`claimlock -C {shlex.quote(shown(root))} {name}"
+            step = step.replace(f"`claimlock {name}", there)
+    return f"{paint('Next:', bold=True)} {clean(step)}"
 
 
 def _row(label: str, gate: Gate) -> str:

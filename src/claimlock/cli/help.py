@@ -7,15 +7,15 @@ from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 
 GROUPS = {
     "Start here": "demo check write status release",
-    "Tie numbers to results": "open bind sync facts explain baseline",
+    "Numbers": "open bind sync facts explain baseline",
     "Literature": "refs search support index",
     "Experiments": "run runs reproduce experiment",
-    "Review and revise": "review revise drift polish",
-    "Decide, as the owner": "approve accept send-back reject escalate signers delegate",
-    "See the record": "claims log verify",
-    "Typeset": "build figure export venue",
-    "Coding assistants": "skills mcp answer",
-    "Set up and measure": "init doctor bench",
+    "Revision": "review revise drift polish",
+    "Decisions": "approve accept send-back reject escalate signers delegate",
+    "Records": "claims log verify",
+    "Typesetting": "build figure export venue",
+    "Assistants": "skills mcp answer",
+    "Set-up": "init doctor bench",
 }
 EXIT_CODES = {
     0: "fine",

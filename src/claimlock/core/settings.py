@@ -45,6 +45,7 @@ KNOWN = {
         [], "The paper, then its supplements", "check", "`paper/`, or the main file at the top"
     ),
     "evidence": Setting([], "Result files and folders", "evidence", "`results/`"),
+    "sources": Setting([], "The bibliography's files", "references", "`sources.bib`"),
     "notes": Setting([], "More files and folders of notes on the method", "claims"),
     "venue": Setting("", "Where the paper is to go", "venues", "the brief's `Venue:` line"),
     "model": Setting("none", "Who answers the tasks, as for `--model`", "models"),
@@ -98,11 +99,10 @@ KNOWN = {
         3, "Significant digits", "write", "", "from 1 to 10", lambda value: 1 <= value <= 10
     ),
     "write.format": _one_of("markdown", "latex", "What `write` writes", "write"),
-    "write.sources": Setting([], "The bibliography's files", "write", "`sources.bib`"),
 }
 _TABLES = {key.partition(".")[0] for key in KNOWN if "." in key}
 # Typed at the end of the file, these fall into whichever table stands last.
-_AT_THE_TOP = {"manuscript", "evidence", "venue", "owners"}
+_AT_THE_TOP = {"manuscript", "evidence", "sources", "venue", "owners"}
 
 
 def unknown_settings(settings: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

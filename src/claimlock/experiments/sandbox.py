@@ -65,9 +65,6 @@ def open_sandbox(project: Project, job: Job) -> Sandbox | None:
             raise project.bad_setting("sandbox.data", f"would show keys or the ledger: {name}")
     memory = project.setting("sandbox.memory_mb", MEMORY_MB)
     seconds = project.setting("sandbox.timeout", SECONDS)
-    for key, value in (("memory_mb", memory), ("timeout", seconds)):
-        if not value > 0:
-            raise project.bad_setting(f"sandbox.{key}", "must be above 0")
     network, gpu = (project.setting(f"sandbox.{key}", False) for key in ("network", "gpu"))
     return Sandbox((*runtimes, "bubblewrap")[0], image, network, gpu, memory, seconds, data)
 

@@ -29,7 +29,7 @@ def run_on_slurm(
         import submitit
     except ImportError as error:
         raise InputError(
-            "Slurm needs submitit", help="install it with `pip install submitit`"
+            "Slurm needs submitit", help='run `pip install ".[slurm]"` in Claimlock\'s folder'
         ) from error
     if not shutil.which("sbatch"):
         raise InputError("there is no `sbatch` here", help="run this on the cluster's login node")

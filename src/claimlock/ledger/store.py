@@ -35,11 +35,15 @@ def read_files(root: Path) -> dict[str, bytes]:
 def read(root: Path, heads: Iterable[str] = ()) -> Ledger:
     """The ledger of the project in `root`. A damaged one opens too, and lists its problems."""
     ledger = verify(read_files(root), heads)
+    require_known(ledger, root / FOLDER)
+    return ledger
+
+
+def require_known(ledger: Ledger, folder: Path) -> None:
+    """Refuse entries that a later Claimlock wrote, which are no sign of damage."""
     for problem in ledger.problems:
         if problem.kind == "newer":
-            file = root / FOLDER / problem.entry
-            raise InputError(problem.message, file=file, help="upgrade Claimlock")
-    return ledger
+            raise InputError(problem.message, file=folder / problem.entry, help="upgrade Claimlock")
 
 
 def require_sound(ledger: Ledger) -> None:

@@ -12,6 +12,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from claimlock.core.errors import ClaimlockError
+from claimlock.core.project import project_at
 from claimlock.mcp import tools
 from claimlock.mcp.tasks import Tasks
 from claimlock.operations.digest import error_line
@@ -25,7 +26,6 @@ _READ_ONLY = ("check", "facts", "search", "status")
 
 
 def serve(folder: Path) -> None:
-    from claimlock.operations.status import project_at
 
     try:
         os.chdir(project_at(folder).root)

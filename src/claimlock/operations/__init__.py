@@ -1,1 +1,1 @@
-"""One function for each thing that a user does: the public Python API."""
+"""One function for each thing that a user does. Only those in docs/api.md are public."""

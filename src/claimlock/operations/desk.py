@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from claimlock.core.errors import InputError
-from claimlock.core.project import STATE, Project
+from claimlock.core.project import STATE, Project, project_at
 from claimlock.operations.check import Report, check
 from claimlock.operations.inputs import NoManuscript, find_inputs
-from claimlock.operations.status import Status, project_at, status
+from claimlock.operations.status import Status, status
 from claimlock.operations.watch import file_states, files_of
 
 _RECORDS = ("*", "ledger/*.json", "reviews/*.json", "revisions/*/revision.json")

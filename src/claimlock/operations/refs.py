@@ -175,7 +175,7 @@ def store(project: Project, works: Mapping[str, Cited], dossiers: Mapping[str, D
 
 def _usual_files(project: Project | None) -> list[Path]:
     root = project.root if project else Path.cwd()
-    listed = project.paths("write.sources") if project else []
+    listed = project.paths("sources") if project else []
     paths = listed or [path for path in [root / USUAL_FILE] if path.exists()]
     if paths := paths or sorted([*root.glob("*.bib"), *root.glob("paper/*.bib")]):
         return paths

@@ -51,7 +51,7 @@ def add_reference(
 ) -> Added:
     """`work` is a DOI, arXiv id, PMID or whole title. `author` and `year` tell namesakes apart."""
     project = project or find_project(path.resolve().parent if path else Path.cwd())
-    listed = project.paths("write.sources") if project else []
+    listed = project.paths("sources") if project else []
     path = path or next(iter(listed), (project.root if project else Path()) / USUAL_FILE)
     if not is_bibtex(path):
         raise InputError(

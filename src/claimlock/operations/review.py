@@ -92,9 +92,7 @@ def review(
 
 def challenge(project: Project, paper: Paper, runner: Runner) -> tuple[Weakness, ...]:
     """The adversarial stage of `write`: the issues that survive, which also go to G6."""
-    effort = project.setting("review.adversarial", "cheap")
-    if effort not in ("off", "cheap", "full"):
-        raise project.bad_setting("review.adversarial", 'must be "off", "cheap" or "full"')
+    effort = project.setting("review.adversarial", "cheap").lower()
     if effort == "off" or runner.answerer.name == NONE.name:
         return ()
     result = adversarial_review(Reading([paper]), runner, cheap=effort == "cheap")

@@ -1,6 +1,5 @@
 """Revises a copy of the author's paper and code. The author's files are only read."""
 
-import math
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -17,6 +16,7 @@ from claimlock.agents.reviser.loop import run_rounds
 from claimlock.agents.reviser.model import Guidance, Revision, VenueReview, Version
 from claimlock.agents.reviser.venue import read_reviews
 from claimlock.core.errors import ClaimlockError, InputError
+from claimlock.core.files import write_atomic
 from claimlock.core.project import STATE, Project, open_project
 from claimlock.experiments import Job, run_job
 from claimlock.literature.search.scope import Scope, index_folders
@@ -101,6 +101,7 @@ def revise(
 
 def alone(copies: store.Copies) -> AbstractContextManager[object]:
     """There is one working folder, so one command at a time."""
+    write_atomic(copies.within(f"{STATE}/cache/.gitignore"), "*\n")
     lock = FileLock(copies.within(f"{STATE}/cache/revise.lock"))
     try:
         return lock.acquire(blocking=False)
@@ -155,8 +156,6 @@ def _open(copies: store.Copies, request: Request, model: str, reviewer: str) -> 
         )
     paper = check_copy(revision, copies.checkout(files)).papers[0]
     words, growth = words_in(paper), project.setting("revise.max_growth", _GROWTH)
-    if not (growth >= 0 and math.isfinite(growth)):
-        raise project.bad_setting("revise.max_growth", "must be a percentage, from 0")
     least = 0 if "max_growth" in project.setting("revise", dict[str, object]()) else _LEAST_GROWTH
     revision.max_words = words + max(round(words * growth / 100), least)
     stated = project.setting("revise.contribution", list[str]())

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from claimlock import ledger
-from claimlock.core.project import Project, project_at
+from claimlock.core.project import Project
 from claimlock.gates.assessment import Status, assess
 from claimlock.gates.authority import judge
 from claimlock.gates.outline import read_plan
@@ -11,7 +11,7 @@ from claimlock.gates.situation import Situation
 from claimlock.operations.check import Report, check
 from claimlock.operations.inputs import NoManuscript
 
-__all__ = ["Status", "project_at", "refresh", "status"]
+__all__ = ["Status", "refresh", "status"]
 
 
 def status(project: Project, report: Report | None = None) -> Status:

@@ -8,19 +8,22 @@ from pathlib import Path
 from claimlock import ledger
 from claimlock.core import limits
 from claimlock.core.errors import InputError, LimitError
-from claimlock.core.files import read_bytes
+from claimlock.core.files import read_bytes, require_version
 from claimlock.core.project import find_project
 from claimlock.gates.authority import in_force
 from claimlock.gates.release.bundle import (
+    FORMAT,
+    LEDGER,
     MANIFEST,
     RECORD,
     Verified,
+    format_of,
     verify_bundle,
     verify_ledger,
 )
 from claimlock.gates.release.crate import CRATE, PROVENANCE
 from claimlock.gates.signatures import fingerprint
-from claimlock.ledger.store import FOLDER, read_files
+from claimlock.ledger.store import FOLDER, read_files, require_known
 
 __all__ = ["Verified", "read_bundle", "verify"]
 
@@ -30,7 +33,10 @@ def verify(path: Path, heads: Sequence[str] = (), signer: str = "") -> Verified:
     if not path.exists():
         raise InputError("there is no such file or folder", file=path, help="check the path")
     if path.is_file() or _is_bundle(path):
-        result = verify_bundle(read_bundle(path), heads)
+        files = read_bundle(path)
+        require_version(format_of(files), FORMAT, path / MANIFEST)
+        result = verify_bundle(files, heads)
+        require_known(result.standing.ledger, path / LEDGER)
         keys = [result.release.key] if result.release else []
         lacking = f"the release is not signed with {signer}"
     elif project := find_project(path):

@@ -147,8 +147,6 @@ def write(
 
 def _target(project: Project, latex: bool) -> Target:
     chosen = "latex" if latex else project.setting("write.format", "markdown").lower()
-    if chosen not in _SUFFIXES:
-        raise project.bad_setting("write.format", 'must be "markdown" or "latex"')
     place = next(iter(project.paths("manuscript")), project.root / "paper")
     if place.suffix and place.suffix not in _SUFFIXES.values():
         raise project.bad_setting(

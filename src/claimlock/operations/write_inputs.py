@@ -45,10 +45,8 @@ def gather(project: Project) -> Materials:
             help=skipped.help or "correct the file, or remove it to write a proposal",
         )
     digits = project.setting("write.digits", 3)
-    if not 1 <= digits <= 10:
-        raise project.bad_setting("write.digits", "must be from 1 to 10")
     usual = [inside(project, path) for path in [root / "sources.bib"] if path.exists()]
-    sources = read_bibliography(project.paths("write.sources") or usual)
+    sources = read_bibliography(project.paths("sources") or usual)
     story = story_of(ledger.read(root), admission.seal if admission else "")
     facts = Facts(study, evidence, digits)
     return Materials(brief, facts, sources, _figures(project, brief), admission, story)

@@ -19,14 +19,13 @@ def command(
     task: Annotated[
         str | None, typer.Option("--task", metavar="ID", help="Refuse if another task is waiting.")
     ] = None,
-    folder: Annotated[Path, typer.Option("--project", metavar="DIR", help="The project.")] = Path(),
     show: Annotated[bool, typer.Option("--show", help="Print the waiting task again.")] = False,
 ) -> None:
     """Answer the task that `--model assistant` handed out, with one JSON object."""
     from claimlock.operations.answer import answer, asking_project, waiting_task
     from claimlock.tasks import PendingTask
 
-    project = asking_project(folder)
+    project = asking_project(Path())
     if show:
         print(json.dumps(waiting_task(project) or {"schema": 1, "status": "idle"}, indent=1))
         return

@@ -2,8 +2,7 @@
 
 import json
 import time
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -15,30 +14,25 @@ if TYPE_CHECKING:
     from claimlock.operations.check import Report
 
 
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    SARIF = "sarif"
-    HTML = "html"
-
-
 def command(
     manuscripts: Manuscripts = None,
     evidence: EvidencePaths = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
-    output: Annotated[Format, typer.Option("--format", help="How to report.")] = Format.TEXT,
+    output: Annotated[
+        Literal["text", "json", "sarif", "html"], typer.Option("--format", help="How to report.")
+    ] = "text",
     everything: Annotated[bool, typer.Option("--all", help="List every finding.")] = False,
     baseline: Annotated[bool, typer.Option(help="Set aside the baseline's findings.")] = True,
     again: Annotated[bool, typer.Option("--watch", help="Check again on each change.")] = False,
 ) -> None:
-    """Check a paper's numbers, comparisons and references. Changes no file."""
+    """Check a paper's numbers, comparisons and references. It changes no file."""
     if not again:
         from claimlock.operations.check import check
 
         report = check(manuscripts or (), evidence or (), strict=strict, baseline=baseline)
         say(_render(report, output, everything))
         raise typer.Exit(int(report.failed))
-    if output is not Format.TEXT:
+    if output != "text":
         raise InputError("--watch reports as text only", help="leave out --format")
     from claimlock.operations.watch import watch
 
@@ -52,16 +46,16 @@ def command(
         say(f"\nChecked at {time.strftime('%X')}. Watching for changes; Ctrl-C ends.\n")
 
 
-def _render(report: "Report", output: Format, everything: bool) -> str:
-    if output is Format.JSON:
+def _render(report: "Report", output: str, everything: bool) -> str:
+    if output == "json":
         from claimlock.cli.json_report import report_json
 
         return json.dumps(report_json(report))
-    if output is Format.SARIF:
+    if output == "sarif":
         from claimlock.cli.sarif_report import report_sarif
 
         return json.dumps(report_sarif(report), indent=1)
-    if output is Format.HTML:
+    if output == "html":
         from claimlock.web.page import report_html
 
         return report_html(report)

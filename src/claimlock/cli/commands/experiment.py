@@ -1,26 +1,24 @@
 """`claimlock experiment`"""
 
-import json
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from claimlock.cli.commands.write import Dollars, Model, Tokens, show_stage
+from claimlock.cli.commands.write import show_stage
+from claimlock.cli.options import Dollars, Folder, Model, Output, Tokens
 from claimlock.cli.plan_report import show_admission
-from claimlock.cli.terminal import say
-from claimlock.core.project import find_project, open_project
+from claimlock.cli.terminal import say_json
+from claimlock.core.project import project_at
 
 
 def command(
-    folder: Annotated[
-        Path, typer.Argument(metavar="[DIR]", help="The project.", exists=True, file_okay=False)
-    ] = Path(),
+    folder: Folder = Path(),
     model: Model = None,
     plan_only: Annotated[
         bool, typer.Option("--plan-only", help="Record the plan, and run nothing.")
     ] = False,
-    format: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
+    output: Output = "text",
     tokens: Tokens = None,
     dollars: Dollars = None,
 ) -> None:
@@ -33,13 +31,12 @@ def command(
     from claimlock.operations.experiment import experiment
     from claimlock.tasks import Budget
 
-    is_project = any((folder / name).exists() for name in ("plan.toml", "brief.md"))
-    project = (None if is_project else find_project(folder)) or open_project(folder)
+    project = project_at(folder)
     runner = runner_for(project, model, Budget(tokens, dollars))
     with waiting_for_assistant():
         admission = experiment(project, runner, run=not plan_only, on_stage=show_stage)
-    if format == "json":
-        say(json.dumps({"schema": 1, **admission.document}, indent=1))
+    if output == "json":
+        say_json(admission.document)
     else:
         show_admission(admission)
     if not plan_only and any(trial.state != "admitted" for trial in admission.trials):

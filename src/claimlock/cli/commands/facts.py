@@ -1,14 +1,14 @@
 """`claimlock facts`"""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from claimlock.cli.options import EvidencePaths, Output
-from claimlock.cli.terminal import clean, count, paint, say
+from claimlock.cli.terminal import clean, count, paint, say, say_json
 from claimlock.core.files import shown
+from claimlock.core.project import project_at
 
 
 def command(
@@ -23,7 +23,6 @@ def command(
     """Look up values in the results, each with its binding; or compute a binding."""
     from claimlock.cli.literature_report import say_not_checked, skipped_json
     from claimlock.operations.facts import facts
-    from claimlock.operations.status import project_at
 
     project = project_at(Path())
     found = facts(project, " ".join(words or ()), evidence or ())
@@ -35,7 +34,7 @@ def command(
             for each in listed
         ]
         skipped = skipped_json(found.not_checked)
-        say(json.dumps({"schema": 1, "facts": rows, "total": total, "not_checked": skipped}))
+        say_json({"facts": rows, "total": total, "not_checked": skipped})
         return
     for each in listed:
         say(f"{paint(str(each), bold=True)}\n    {clean(each.binding)}")

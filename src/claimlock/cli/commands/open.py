@@ -14,7 +14,10 @@ def command(
     manuscripts: Manuscripts = None,
     evidence: EvidencePaths = None,
     port: Annotated[
-        int, typer.Option(min=0, max=65535, help="Default: any free one.", show_default=False)
+        int,
+        typer.Option(
+            min=0, max=65535, metavar="N", help="Where to listen. Default: any free port."
+        ),
     ] = 0,
     browser: Annotated[bool, typer.Option(help="Open the link in your browser.")] = True,
     key: Key = None,

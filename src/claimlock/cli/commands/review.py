@@ -1,48 +1,46 @@
 """`claimlock review`"""
 
-import json
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from claimlock.cli.options import EvidencePaths, Manuscripts
-from claimlock.cli.terminal import say
+from claimlock.cli.options import (
+    Dollars,
+    EvidencePaths,
+    Indexes,
+    Manuscripts,
+    Model,
+    Online,
+    Tokens,
+)
+from claimlock.cli.terminal import say, say_json
 from claimlock.core.errors import InputError
 
 
 def command(
     manuscripts: Manuscripts = None,
     evidence: EvidencePaths = None,
-    model: Annotated[
-        str | None,
-        typer.Option("--model", metavar="M", help="none, local[:NAME], assistant, PROVIDER:NAME."),
-    ] = None,
+    model: Model = None,
     adversarial: Annotated[
         Literal["cheap", "full"] | None,
         typer.Option(help="Have hostile passes and sceptics instead, with no score."),
     ] = None,
-    index: Annotated[
-        list[Path] | None, typer.Option("--index", metavar="DIR", help="An index to search.")
-    ] = None,
-    online: Annotated[
-        bool | None, typer.Option("--online/--offline", help="Search the services, or none.")
-    ] = None,
+    index: Indexes = None,
+    online: Online = None,
     submitted: Annotated[
         str, typer.Option(metavar="DATE", help="When the paper is submitted. Default: today.")
     ] = "",
-    tokens: Annotated[
-        int | None, typer.Option("--max-tokens", min=1, help="Stop after spending this many.")
-    ] = None,
-    dollars: Annotated[
-        float | None, typer.Option("--max-dollars", min=0, help="Stop after spending this much.")
-    ] = None,
+    tokens: Tokens = None,
+    dollars: Dollars = None,
     overrides: Annotated[
         bool, typer.Option("--overrides", help="Only report how often each model was overridden.")
     ] = False,
-    output: Annotated[Literal["text", "json", "html"], typer.Option("--format")] = "text",
+    output: Annotated[
+        Literal["text", "json", "html"], typer.Option("--format", help="How to report.")
+    ] = "text",
 ) -> None:
-    """Review a paper. Each quote, number and prior work in the review is checked by code."""
+    """Have a model referee a paper. Code checks each quote, number and prior work it names."""
     from claimlock.agents.reviewer.model import review_json
     from claimlock.cli import review_report
     from claimlock.cli.asking import runner_for, waiting_for_assistant
@@ -74,7 +72,7 @@ def command(
         )
     page = save_page(project, result) if project else None
     if output == "json":
-        say(json.dumps({"schema": 1, **review_json(result, Path.cwd())}, indent=1))
+        say_json(review_json(result, Path.cwd()))
     elif output == "html":
         say(review_page(result, Path.cwd()))
     else:

@@ -7,6 +7,7 @@ import typer
 
 from claimlock.cli.gate_options import OwnerKey
 from claimlock.cli.terminal import clean, say
+from claimlock.core.project import project_at
 
 if TYPE_CHECKING:
     from claimlock.gates.policy import Policy
@@ -21,7 +22,6 @@ def show(context: typer.Context) -> None:
     """Show or change who may decide. With no subcommand, list them."""
     from claimlock import ledger
     from claimlock.gates.authority import judge
-    from claimlock.operations.status import project_at
 
     if context.invoked_subcommand is None:
         say(policy_text(judge(ledger.read(project_at(Path()).root)).policy))
@@ -66,7 +66,6 @@ def require(
 def change(key: Path, edit: "Edit") -> None:
     from claimlock.gates.decider import at_terminal
     from claimlock.operations.signers import amend, propose
-    from claimlock.operations.status import project_at
 
     project = project_at(Path())
     amendment = propose(project, key, edit)

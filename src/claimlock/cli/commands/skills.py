@@ -13,6 +13,7 @@ from claimlock.cli.terminal import clean, count, paint, say
 from claimlock.core import limits
 from claimlock.core.errors import InputError, LimitError
 from claimlock.core.files import decode, read_source, shown
+from claimlock.core.project import project_at
 
 app = typer.Typer(help="Work in a coding assistant or a chat window.")
 
@@ -56,7 +57,6 @@ def pack(
 ) -> None:
     """Print a prompt for a chat window, with the rules, the brief and the evidence."""
     from claimlock.operations.chat import prompt_pack
-    from claimlock.operations.status import project_at
 
     text, notes = prompt_pack(project_at(Path()), " ".join(words or ()))
     say("\n".join(map(clean, text.splitlines())))
@@ -81,7 +81,6 @@ def paste(
     """Save a chat's reply as a manuscript, and check it strictly."""
     from claimlock.cli.text_report import report_text
     from claimlock.operations.chat import paste
-    from claimlock.operations.status import project_at
 
     project = project_at(Path())
     if file is None and sys.stdin.isatty():

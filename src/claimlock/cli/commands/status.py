@@ -15,7 +15,7 @@ def command(
     output: Output = "text",
     everything: Annotated[bool, typer.Option("--all", help="List every blocker.")] = False,
 ) -> None:
-    """Show how each gate stands, and the next step."""
+    """Show the gates that wait for the owner, and the next step."""
     from claimlock.cli.gate_report import status_json, status_text
     from claimlock.operations.status import status
 

@@ -7,6 +7,7 @@ import typer
 
 from claimlock.cli.terminal import clean, count, say
 from claimlock.core.files import shown
+from claimlock.core.project import project_at
 
 app = typer.Typer(help="List, add and try the venues' templates.")
 
@@ -14,7 +15,6 @@ app = typer.Typer(help="List, add and try the venues' templates.")
 @app.command("list")
 def list_() -> None:
     """List the shipped venues and the project's own."""
-    from claimlock.operations.status import project_at
     from claimlock.operations.venue import list_venues
 
     for name, venue in list_venues(project_at(Path())).items():
@@ -37,7 +37,6 @@ def add(
     ] = True,
 ) -> None:
     """Add a venue to the project, and try it."""
-    from claimlock.operations.status import project_at
     from claimlock.operations.venue import add_venue
 
     venue = add_venue(
@@ -53,7 +52,6 @@ def check(
     name: Annotated[str, typer.Argument(metavar="[NAME]", help="Default: the project's.")] = "",
 ) -> None:
     """Set a sample paper in a venue's template."""
-    from claimlock.operations.status import project_at
     from claimlock.operations.venue import check_venue
 
     tried = check_venue(project_at(Path()), name)

@@ -5,28 +5,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from claimlock.cli.options import MODELS, Dollars, Folder, Model, Tokens
 from claimlock.cli.plan_report import show_admission
 from claimlock.cli.terminal import clean, count, paint, say
 from claimlock.core.files import shown
-from claimlock.core.project import find_project, open_project
+from claimlock.core.project import project_at
 
 if TYPE_CHECKING:
     from claimlock.operations.write import Written
 
-_MODELS = "none, local[:NAME], assistant, or PROVIDER:NAME"
-Model = Annotated[str | None, typer.Option("--model", metavar="M", help=f"{_MODELS}.")]
-Tokens = Annotated[
-    int | None, typer.Option("--max-tokens", min=1, help="Stop after spending this many.")
-]
-Dollars = Annotated[
-    float | None, typer.Option("--max-dollars", min=0, help="Stop after spending this much.")
-]
-
 
 def command(
-    folder: Annotated[
-        Path, typer.Argument(metavar="[DIR]", help="The project.", exists=True, file_okay=False)
-    ] = Path(),
+    folder: Folder = Path(),
     model: Model = None,
     run_ahead: Annotated[
         bool, typer.Option("--run-ahead", help="Go past open gates, and end with a draft.")
@@ -35,8 +25,9 @@ def command(
     tokens: Tokens = None,
     dollars: Dollars = None,
 ) -> None:
-    """Turn brief.md, results/ and sources.bib into a checked manuscript and build/paper.pdf.
+    """Write a checked paper from a brief, results and sources.
 
+    It reads brief.md, results/ and sources.bib, and writes paper/ and build/paper.pdf.
     With a model, a brief of one line is first grown into a proposal, a plan and experiments.
     It stops at each gate: at a terminal it asks the owner, and otherwise it exits 3.
     """
@@ -47,8 +38,7 @@ def command(
     from claimlock.operations.write import write
     from claimlock.tasks import NONE, Budget
 
-    has_brief = (folder / "brief.md").exists()
-    project = (None if has_brief else find_project(folder)) or open_project(folder)
+    project = project_at(folder)
     runner = runner_for(project, model, Budget(tokens, dollars))
     with waiting_for_assistant():
         at_gates = None if run_ahead else stop_at
@@ -61,7 +51,7 @@ def command(
             f" {counts['replaced']} replaced, {counts['removed']} removed; {runner.spent}"
         )
     elif model is None:
-        say(f"Written by plain code. For a model's prose, pass --model with one of: {_MODELS}.")
+        say(f"Written by plain code. For a model's prose, pass --model with one of: {MODELS}.")
     show_written(written)
     state = written.status if run_ahead else stop_at(written.status, tuple(GATES))
     say(next_line(state))

@@ -81,6 +81,12 @@ def verify_bundle(files: Mapping[str, bytes], heads: Iterable[str] = ()) -> Veri
     return result
 
 
+def format_of(files: Mapping[str, bytes]) -> int:
+    """A manifest that states none is damaged, which verifying it shows."""
+    stated = _document(files, MANIFEST).get("format")
+    return stated if isinstance(stated, int) else FORMAT
+
+
 def _document(files: Mapping[str, bytes], name: str) -> dict[str, object]:
     try:
         found = json.loads(files.get(name, b""))
@@ -95,7 +101,7 @@ def _against_manifest(files: Mapping[str, bytes]) -> Iterator[str]:
     if not isinstance(listed, dict):
         yield f"{MANIFEST} is missing or unreadable"
     elif document.get("format") != FORMAT:
-        yield f"{MANIFEST} has another format than {FORMAT}: upgrade Claimlock"
+        yield f"{MANIFEST} has another format than {FORMAT}"
     else:
         for name in sorted({*files, *listed} - {MANIFEST}):
             if name not in files:

@@ -47,7 +47,7 @@ class Index:
             return []
         near = self._any_of("title", store.terms(title))
         entries = {
-            (entry.file, entry.line, entry.key): entry
+            (entry.key, *entry.fields.values()): entry
             for entry in self.named("title", key) + self._entries(near, _TITLE_CANDIDATES)
             if entry.kind != PDF
         }

@@ -41,7 +41,8 @@ def document_of(entry: Entry, number: int) -> tantivy.Document:
     rest = " ".join(fields.get(name, "") for name in ("author", "year", "keywords", "abstract"))
     # Twice, since a word of the title says more than a word of the abstract.
     document.add_text("text", f"{title} {title} {rough_text(rest)} {full_text}")
-    stored = [entry.key, entry.kind, str(entry.file), entry.line, fields]
+    file = str(entry.file) if entry.kind == PDF else entry.file.name  # only a PDF is opened again
+    stored = [entry.key, entry.kind, file, entry.line, fields]
     document.add_bytes("entry", json.dumps(stored).encode())
     return document
 

@@ -54,7 +54,7 @@ def open_library(project: Project, scope: Scope) -> Iterator[Library]:
 def own_bibliographies(project: Project) -> list[Path]:
     usual = project.root / "sources.bib"
     is_inside = usual.is_file() and usual.resolve().is_relative_to(project.root.resolve())
-    return project.paths("write.sources") or [usual] * is_inside
+    return project.paths("sources") or [usual] * is_inside
 
 
 def index_folders(project: Project) -> list[Path]:

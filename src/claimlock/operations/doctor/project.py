@@ -17,7 +17,7 @@ from claimlock.operations.doctor.diagnosis import Diagnosis, failure, writable
 from claimlock.operations.inputs import NoManuscript, find_inputs
 from claimlock.operations.refs import open_sources
 
-_PATHS = ("evidence", "notes", "write.sources", "literature.index", "literature.retractions")
+_PATHS = ("evidence", "notes", "sources", "literature.index", "literature.retractions")
 _SECRET = re.compile(r"(?i)key|token$|secret|password")
 
 
@@ -36,8 +36,9 @@ def examine_project(project: Project) -> Iterator[Diagnosis]:
     yield from sorted(faults, key=lambda each: each.line or 0)
     if not faults and project.settings:
         yield Diagnosis("settings", "ok", "each is known and valid", file=root / SETTINGS)
-    stored = [partial(read_lock, root), lambda: require_sound(ledger.read(root))]
-    yield from _failures("records", stored)
+    yield from _failures(
+        "records", [partial(read_lock, root), lambda: require_sound(ledger.read(root))]
+    )
 
 
 def _unknown(project: Project) -> Iterator[Diagnosis]:
