@@ -18,6 +18,8 @@ from claimlock.tasks.model import (
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 _QUANTISATION = "Q4K"
+# Weights below this size are left as they are: quantised, the 135M model is 16 times slower.
+_QUANTISED_FROM = 2**30
 _TEMPLATE_TOKENS = 32  # what the chat template adds around two messages
 _FILES = ["*.json", "*.jinja", "*.safetensors"]
 
@@ -65,11 +67,13 @@ def _load(name: str) -> Any:
             f"{name} holds no model",
             help="it needs config.json, a tokenizer and .safetensors files",
         )
+    size = sum(file.stat().st_size for file in folder.glob("*.safetensors"))
+    quantisation = _QUANTISATION if size >= _QUANTISED_FROM else None
     try:
         which: Any = Which.Plain(model_id=str(folder))
         # A cached prompt can take gigabytes, and a retry needs only the last.
         return Runner(
-            which, in_situ_quant=_QUANTISATION, max_seqs=1, prefix_cache_n=1, token_source="none"
+            which, in_situ_quant=quantisation, max_seqs=1, prefix_cache_n=1, token_source="none"
         )
     except (ValueError, RuntimeError) as error:
         raise ModelError(
