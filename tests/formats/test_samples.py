@@ -30,6 +30,7 @@ from claimlock.core.project import open_project
 from claimlock.experiments.plan import read_plan
 from claimlock.experiments.record import read_runs
 from claimlock.gates.register.store import stored_claims
+from claimlock.literature.index import open_index
 from claimlock.literature.store import read_store, update_store
 from claimlock.tasks import store as answers
 from claimlock.typeset.figures.specs import read_spec
@@ -150,7 +151,7 @@ def test_the_records_mean_what_they_meant(report, capsys):
     assert report(f"verify build/release --head {head}")["ok"]
 
     assert [claim["label"] for claim in report("experiment")["claims"]] == ["supported"]
-    assert [work["id"] for work in report("search wheat --index index")["results"]]
+    assert len(open_index(Path("index")).by_title("Compost and wheat yield on small farms")) == 1
     assert [each["status"] for each in report("refs verify --offline")["references"]] == [
         "verified"
     ]

@@ -93,3 +93,16 @@ def test_the_help_loads_no_heavy_library():
 main(["--help"]); sys.exit(" ".join(sys.modules.keys() & {heavy}) or None)"""
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_the_next_step_can_be_typed_from_outside_the_project(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("my paper").mkdir()
+    Path("my paper/claimlock.toml").write_text('venue = "generic"')
+    Path("my paper/paper.md").write_text("---\ntitle: Pruning\n---\n\n# Results\n\nIt works.\n")
+    for words, step in (
+        (["status", "my paper"], "`claimlock -C 'my paper' approve G1`"),
+        (["-C", "my paper", "status"], "`claimlock approve G1`"),
+    ):
+        assert main(words) == 0
+        assert step in capsys.readouterr().out

@@ -86,6 +86,7 @@ def test_a_key_is_named_and_never_shown(doctor, monkeypatch):
         ('[aliases]\nvenue = "acm"', 2, "put `venue` above the first table"),
         ("colour = 1", 1, "remove it"),
         ('format = 1\n[write]\nformat = "word"', 3, 'must be "markdown" or "latex"'),
+        ('format = "latex"', 1, "goes under [write]"),
         ("write.digits = 40", 1, "must be from 1 to 10"),
         ("[write]\ndigits = 2.5", 2, "must be a whole number"),
         ("[sandbox]\ntimeout = nan", 2, "must be above 0"),

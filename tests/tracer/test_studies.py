@@ -212,3 +212,9 @@ def test_a_table_of_p_values_does_not_turn_methods_into_measures(check):
         "tests.csv": "method,p_value\nforest,0.0001\ncentroid,0.1109\n",
     }
     assert "reversed-comparison" in check("Centroid had higher accuracy than ridge.", files).rules
+
+
+def test_a_count_of_seeds_is_not_accused_of_being_a_measure(check):
+    files = {f"seed_{n}.csv": f"method,yield\nurea,5.{n}3\ncompost,6.{n}7\n" for n in (1, 2, 3)}
+    text = "We compare compost and urea in terms of yield, with 3 seeds for each condition."
+    assert "mismatch" not in check(text, files).summary

@@ -80,8 +80,12 @@ def open_project(root: Path) -> Project:
             line=int(at[1]) if at else None,
             help="correct that line; text goes in double quotes",
         ) from error
-    require_version(settings.get("format", FORMAT), FORMAT, path)
-    return Project(root, settings)
+    project, version = Project(root, settings), settings.get("format", FORMAT)
+    if not isinstance(version, int):
+        problem = f"must be {FORMAT}, this file's version; the paper's format goes under [write]"
+        raise project.bad_setting("format", problem)
+    require_version(version, FORMAT, path)
+    return project
 
 
 def find_project(start: Path) -> Project | None:

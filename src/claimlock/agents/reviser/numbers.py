@@ -60,7 +60,7 @@ def judge_numbers(before: Checked, after: Checked, backing: Backing) -> Numbers:
     gone = [verdict for left in earlier.values() for verdict in left]
     for verdict in fresh:
         written = verdict.numeral.written
-        traced = verdict.status == "traced" or _is_named_cell(verdict, after)
+        traced = verdict.status == "traced"
         files = files_of(binding_of(verdict), after) if traced else set()
         same = next((old for old in gone if old.numeral.written == written), None)
         if traced and not same and _reads_setting(verdict, backing):
@@ -68,6 +68,8 @@ def judge_numbers(before: Checked, after: Checked, backing: Backing) -> Numbers:
                 result.faults.append(f"{_named(verdict)} was set in the code, and is no result")
         elif traced and not same and _is_picked(verdict, files, backing):
             result.faults.append(f"{_named(verdict)} reads as one seed's; say that it is the mean")
+        elif traced and not same and _is_relabelled(verdict, before, after):
+            result.faults.append(f"{_named(verdict)} stands in a row that its run does not name")
         elif traced and files and files <= set(backing.admitted):
             result.backed[verdict] = "run"
         elif same and (traced or same.status == verdict.status):
@@ -146,20 +148,23 @@ def _describes_design(verdict: Verdict) -> bool:
     return bool(verdict.cell and 0 in verdict.cell)
 
 
-def _is_named_cell(verdict: Verdict, checked: Checked) -> bool:
-    """The tracer holds a table to one file, and so doubts a row that a new run's file adds."""
-    if verdict.status != "ambiguous" or not verdict.cell or not binding_of(verdict):
+def _is_relabelled(verdict: Verdict, before: Checked, after: Checked) -> bool:
+    """An author may call a row what they like. A model's new row must go by its data's name."""
+    if not verdict.cell or isinstance(verdict.where, Passage):
         return False
-    files, names = files_of(binding_of(verdict), checked), terms(_place(verdict)[0])
-    read = re.findall(r'(?:col\("[^"]*", |": )"([^"]*)"', binding_of(verdict)[0])
+    heading = verdict.where.rows[verdict.cell[0]][0].text.plain
+    rows = (row for paper in before.papers for table in paper.tables for row in table.rows)
+    if heading in {row[0].text.plain for row in rows if row}:
+        return False
+    files = files_of(binding_of(verdict), after)
     constant = (
         column.levels[0]
-        for table in checked.evidence.tables
-        for column in table.columns[:1]
+        for table in after.evidence.tables
+        for column in table.columns
         if table.file in files and isinstance(column, LabelColumn) and len(column.levels) == 1
     )
-    labels = {*read, *constant}
-    return len(labels) > 1 and all(terms(each) <= names for each in labels)
+    names = " ".join([*binding_of(verdict), *constant])
+    return terms(heading).isdisjoint(terms(re.sub(r"[\W_]+", " ", names)))
 
 
 def _is_picked(verdict: Verdict, files: set[str], backing: Backing) -> bool:

@@ -107,7 +107,8 @@ def _is_excused(facts: Facts, query: Query, best: Option) -> bool:
         return True
     if numeral.digits == 1 and facts[best.facts[0]].over == Over.CONDITIONS:
         return True
-    if reading.symbol in ("n", "N") and not float(best.value).is_integer():
+    is_count = reading.symbol in ("n", "N") or (reading.counts and not reading.cues)
+    if is_count and reading.magnitude == 1 and not float(best.value).is_integer():
         return True
     if query.heads and _is_of_other_row(facts, best.facts[0], query.heads):
         return True

@@ -25,7 +25,7 @@ def command(
 ) -> None:
     """Approve a gate or a single thing. It needs the owner at a terminal, or a listed key.
 
-    The groups bindings, aliases, exemptions, sources and assumptions name all that wait.
+    The groups bindings, aliases, exemptions, sources, points and assumptions name all that wait.
     """
     from claimlock.cli.deciding import run
     from claimlock.gates.register.model import ClaimType, Taxonomy

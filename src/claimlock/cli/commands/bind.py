@@ -40,7 +40,8 @@ def command(
         list[Path] | None, Option(metavar="FILE", help="A data file of --figure or --table.")
     ] = None,
     manuscript: Annotated[
-        list[Path] | None, Option("--manuscript", metavar="PATH", help="Default: the project's.")
+        list[Path] | None,
+        Option("--manuscript", metavar="PATH", help="A main file. Default: the project's."),
     ] = None,
     evidence: EvidencePaths = None,
 ) -> None:

@@ -23,7 +23,8 @@ def command(
         typer.Argument(metavar="[RUN]...", help="An id or an output. Default: every current run."),
     ] = None,
     tolerance: Annotated[
-        float, typer.Option(min=0, metavar="SHARE", help="By how much numbers may differ: 1e-6.")
+        float,
+        typer.Option(min=0, metavar="SHARE", help="Let numbers differ by this share, as 1e-6."),
     ] = 0.0,
     update: Annotated[
         bool, typer.Option("--update", help="Keep the new outputs in place of the old.")

@@ -30,7 +30,7 @@ def examine_project(project: Project) -> Iterator[Diagnosis]:
     help = "change its permissions, or work in a copy; `check` and `status` only read"
     folders = [root, *(each for each in (root / STATE, root / "build") if each.exists())]
     tried = [writable("project", folder, help) for folder in folders]
-    yield from [each for each in tried if each.state == "error"] or tried[:1]
+    yield next((each for each in tried if each.state == "error"), tried[0])
 
     faults = [*_unknown(project), *_failures("settings", _readers(project))]
     yield from sorted(faults, key=lambda each: each.line or 0)
