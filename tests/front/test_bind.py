@@ -42,7 +42,9 @@ def test_exemption_takes_a_mismatch_only_when_it_is_named_alone(study, words, nu
 
 def test_exemption_by_the_reason_in_the_report(study):
     study.paper(PAPER)
-    study.ok("bind", "--with-reason", study.number("114.5")["reason"], "--exempt", "from the vendor")
+    study.ok(
+        "bind", "--with-reason", study.number("114.5")["reason"], "--exempt", "from the vendor"
+    )
     assert "114.5" in exempted(study)
     assert study.number("91.2")["status"] == "mismatch"
 

@@ -305,8 +305,10 @@ def _unit_after_bracket(reading: Reading) -> Unit | None:
 def _find_lists(heads: list[Reading]) -> None:
     for left, right in pairwise(heads):
         gap = left.numeral.text.plain[left.end : right.start]
-        unlike = re.match(r" (?!and\b|or\b|vs\b|versus\b)[A-Za-z]", gap) and not left.unit
-        unlike = unlike or (left.unit and not right.unit and _COUNTED.match(right.numeral.after))
+        if left.unit:
+            unlike = None if right.unit else _COUNTED.match(right.numeral.after)
+        else:
+            unlike = re.match(r" (?!and\b|or\b|vs\b|versus\b)[A-Za-z]", gap)
         if left.role == right.role and _LISTS.fullmatch(gap) and gap != "/" and not unlike:
             left.peers = left.peers or [left]
             left.peers.append(right)
