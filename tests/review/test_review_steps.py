@@ -176,3 +176,10 @@ def test_adversarial_passes_are_merged_and_put_to_sceptics(
     assert "spread" not in json.dumps(folder.asked("applied")[0].inputs)
     assert (len(result.weaknesses), result.scores) == (left, None)
     assert result.weaknesses[0].origin == "theory, empirical"
+
+
+def test_a_weakness_must_state_a_problem(folder):
+    folder.says = {"methodology": {"weaknesses": [folder.weakness(problem="x")]}}
+    result = folder.review()
+    assert not result.weaknesses
+    assert any(each.startswith("methodology") for each in result.not_checked)

@@ -153,3 +153,17 @@ def test_values_print_with_three_significant_digits(value, printed):
 def test_the_checker_reads_back_what_is_printed(size, sign, digits):
     (numeral,) = numerals_in(f"was {print_number(sign * size, digits)} here")
     assert numeral.agrees(sign * size)
+
+
+@pytest.mark.parametrize(("gap", "overlaps"), [(2, True), (20, False)])
+def test_means_that_are_apart_may_have_overlapping_values(drafted, gap, overlaps):
+    rows = (
+        f"{name},{seed},{50 + shift + seed % 11}\n"
+        for name, shift in (("oats", gap), ("rye", 0))
+        for seed in range(110)
+    )
+    results = {"sizes.csv": "crop,seed,size_kB\n" + "".join(rows)}
+    text, _ = drafted("Compare the size of oats and rye.", results)
+    assert "is wide relative to the uncertainty of the means" in text
+    assert ("less than the spread of single values" in text) == overlaps
+    assert "kB" in text

@@ -100,6 +100,6 @@ def unit_in_name(name: str) -> Unit | None:
         or last in ("min", "t", "g", "l", "L", "B", "h", "V", "J")
     ):
         return None
-    spellings = {symbol.lower(): symbol for symbol in ("MB", "GB", "KB", "MiB", "GiB", "KiB")}
+    spellings = {symbol.lower(): symbol for symbol in ("MB", "GB", "kB", "MiB", "GiB", "KiB")}
     spellings |= {"us": "µs", "mw": "MW", "gw": "GW", "kw": "kW", "kwh": "kWh", "mwh": "MWh"}
-    return parse_unit(spellings.get(last.lower(), last))
+    return parse_unit(last if last == "KB" else spellings.get(last.lower(), last))

@@ -7,6 +7,8 @@ from claimlock.agents.reviewer.model import Kind, Recommendation, Severity
 from claimlock.agents.writer.prompting import list_of, object_of
 from claimlock.tasks import Json
 
+_SHORTEST = 10  # characters. Fewer state no problem.
+
 
 def text(longest: int = 500, shortest: int = 1) -> Json:
     return {"type": "string", "minLength": shortest, "maxLength": longest}
@@ -20,7 +22,7 @@ def weakness(works: Sequence[str] = (), **more: Json) -> Json:
     """The quote comes first, so that the point is written about it."""
     return object_of(
         quote=text(300),
-        problem=text(),
+        problem=text(500, _SHORTEST),
         severity=one_of(get_args(Severity)),
         kind=one_of(get_args(Kind)),
         closed_when=text(300),

@@ -100,7 +100,9 @@ def _reading(outcome: Outcome, facts: Facts) -> str:
     within = [c for c, (a, b) in cases if abs(a.value - b.value) <= (margins[c] or 0)]
     kind = "means" if all(m.count > 1 for _, pair in cases for m in pair) else "values"
     if not within:
-        return f"is wide relative to the uncertainty of the {kind}"
+        wide = f"is wide relative to the uncertainty of the {kind}"
+        is_small = all(_is_within_spread(pair, facts) for _, pair in cases)
+        return wide + (", though less than the spread of single values" if is_small else "")
     where = _settings(within, facts) if len(within) < len(cases) else ""
     narrow = f"is narrow relative to the uncertainty of the {kind} {where}".strip()
     return f"{narrow}, so it should be read with caution" + (" there" if where else "")
@@ -160,6 +162,13 @@ def _settings(contexts: list[Labels], facts: Facts) -> str:
         kind = names.metric_name(kinds[0]) if len(kinds) == 1 and kinds[0][0] != "#" else "setting"
         return f"{setting(fixed, facts.study)} for each {kind} reported".strip()
     return listing([setting(context, facts.study) for context in contexts])
+
+
+def _is_within_spread(pair: tuple[Measure, Measure], facts: Facts) -> bool:
+    """With many replicates, means that are clearly apart may still have overlapping values."""
+    spreads = (spread_of(measure) for measure in pair if measure.count > 1)
+    widths = [evaluate(spread[1], facts.evidence).value for spread in spreads if spread]
+    return abs(pair[0].value - pair[1].value) < min(widths, default=0)
 
 
 def _margin(pair: tuple[Measure, Measure], facts: Facts) -> float | None:
