@@ -209,6 +209,6 @@ def test_an_image_model_sketches_and_its_raster_is_kept_for_want_of_eyes(
     runner = open_runner(Project(tmp_path, {"models": {"image": model}}), "none")
     for _ in range(2):
         (kept,) = describe_figure(runner, tmp_path / "m.toml", "Sort the beans.")
-    assert (kept.state, Image.open(kept.path).size) == ("kept", (40, 20))
+    assert (kept.state, Image.open(kept.path).size) == ("kept", (1000, 500))
     (request,) = server.requests
     assert "Sort the beans." in json.dumps(request.body)
