@@ -1,5 +1,6 @@
 """The `claimlock` program: finds the command, runs it, and turns any failure into a message."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -30,7 +31,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
     words = list(sys.argv[1:] if arguments is None else arguments)
     # A check builds millions of small objects and frees few, so frequent collection is wasted.
-    gc.set_threshold(100_000, 20, 100)
+    gc.set_threshold(2_000_000, 20, 100)
+    atexit.register(gc.freeze)  # and so is the last one, as the process ends
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

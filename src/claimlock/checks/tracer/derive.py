@@ -7,7 +7,7 @@ from itertools import permutations
 import numpy as np
 
 from claimlock.checks.tracer.facts import Facts
-from claimlock.checks.tracer.labels import Stat, is_control, polarity
+from claimlock.checks.tracer.labels import Stat, polarity
 from claimlock.checks.tracer.query import Odds, Option, Query
 from claimlock.checks.tracer.reading import Operation
 
@@ -100,14 +100,14 @@ def _of_siblings(facts: Facts, query: Query) -> Iterator[Option]:
             for a, b, order in ((fact, partner, forward), (partner, fact, 1 - forward)):
                 for operation, prior in operations.items():
                     order = 0.5 if operation == "ratio" else order  # "times faster" turns it over
-                    value = _apply(operation, float(facts.values[a]), float(facts.values[b]))
+                    value = _apply(operation, facts.values.item(a), facts.values.item(b))
                     if operation in ("difference", "sum"):
                         usable = {scale: weight / total for scale, weight in scales.items()}
                     else:
                         usable = {100.0 if percent else 1.0: 1.0}
                     formula = _FORMULAS[operation].format(a="{0}", b="{1}")
                     for scale, weight in usable.items():
-                        chance = float(odds.chances[fact]) * share * order * prior * weight
+                        chance = odds.chances.item(fact) * share * order * prior * weight
                         if chance > 1e-4:
                             option = Option(value * scale, chance, (a, b), formula, scale)
                             yield from _signed(facts, query, option, operation, bool(based))
@@ -124,12 +124,10 @@ def _partners(facts: Facts, odds: Odds, query: Query, fact: int) -> dict[int, fl
         siblings = siblings[(siblings != fact) & (facts.kind[siblings] == facts.kind[fact])][:500]
         if not len(siblings):
             continue
-        said = np.array(
-            [odds.salience.get(name, 0.0) for name in facts.names[siblings, at].tolist()]
-        )
+        names = facts.names[siblings, at]
+        said = np.array([odds.salience.get(name, 0.0) for name in names.tolist()])
         found = np.exp(said * facts.gains[siblings, at]) / len(siblings)
-        controls = [is_control(facts.labels[name]) for name in facts.names[siblings, at].tolist()]
-        found *= np.where(controls, 6.0, 1.0)
+        found *= np.where(facts.controls[names], 6.0, 1.0)
         if fact in facts.shown:
             found *= [1.0 if other in facts.shown else 0.1 for other in siblings.tolist()]
         if slot.role == "measure" and "sum" not in query.reading.operations:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from claimlock.checks.trace import Place
-from claimlock.checks.tracer.labels import Stat, fits_symbol, read_label
+from claimlock.checks.tracer.labels import Stat, fits_symbol, is_control, read_label
 from claimlock.core.memo import Memo
 from claimlock.core.units import Unit
 from claimlock.evidence.model import Floats
@@ -142,7 +142,7 @@ class Facts:
         self.quantities: set[int] = set()  # the measures that are no test and no count of levels
         self.shown: frozenset[int] = frozenset()
         self._facts: dict[int, Fact] = {}
-        self._dense: dict[int, NDArray[np.float32]] = {}
+        self._gains: dict[int, tuple[Ints, NDArray[np.float32]]] = {}
         self._by_slot: dict[int, tuple[Ints, Ints]] = {}
         self._of_sorts: dict[tuple[int, ...], NDArray[np.float32]] = {}
         self._unfit: dict[str, NDArray[np.float32]] = {}
@@ -153,7 +153,7 @@ class Facts:
                 block.shape, len(shapes)
             )
         self.order = np.argsort(self.values)
-        self.sorted = self.values[self.order]
+        self.sorted, self.sorted_kind = self.values[self.order], self.kind[self.order]
 
     def _add(self, block: Block, part: slice) -> None:
         self.values[part], self.stat[part], self.kind[part] = block.values, block.stats, block.kinds
@@ -218,26 +218,29 @@ class Facts:
 
     def scores(self, salience: dict[int, float]) -> NDArray[np.float32]:
         """The log odds of each fact, given how plainly the text points at each name."""
-        facts, gains, bounds = self._postings
-        scores = self.base.copy()
-        rare, strengths, common = [], [], len(scores) / _COMMON
+        scores, rare, strengths = self.base.copy(), [], []
         for name, strength in salience.items():
-            part = slice(bounds[name], bounds[name + 1])
-            if part.stop - part.start < common:
-                rare.append(part)
+            facts, gains = self._gains.get(name) or self._gains_of(name)
+            if len(gains) == len(scores):
+                scores += strength * gains
+            else:
+                rare.append((facts, gains))
                 strengths.append(strength)
-                continue
-            if name not in self._dense:
-                self._dense[name] = np.zeros_like(scores)
-                self._dense[name][facts[part]] = gains[part]
-            scores += strength * self._dense[name]
         if rare:
-            added = np.repeat(
-                np.array(strengths, np.float32), [part.stop - part.start for part in rare]
-            )
-            added *= np.concatenate([gains[part] for part in rare])
-            np.add.at(scores, np.concatenate([facts[part] for part in rare]), added)
+            all_facts, all_gains = zip(*rare, strict=True)
+            added = np.array(strengths, np.float32).repeat([*map(len, all_gains)])
+            added *= np.concatenate(all_gains)
+            np.add.at(scores, np.concatenate(all_facts), added)
         return scores
+
+    def _gains_of(self, name: int) -> tuple[Ints, NDArray[np.float32]]:
+        """The facts that have a name, and their gains; for a common name, those of every fact."""
+        facts, gains, bounds = self._postings
+        part = slice(bounds[name], bounds[name + 1])
+        facts, gains = facts[part], gains[part]
+        if len(facts) >= len(self) / _COMMON:
+            gains = np.bincount(facts, gains, len(self)).astype(np.float32)
+        return self._gains.setdefault(name, (facts, gains))
 
     def of_sorts(self, sorts: tuple[int, ...]) -> NDArray[np.float32]:
         """1 for each fact of one of these sorts, else 0."""
@@ -258,6 +261,11 @@ class Facts:
 
     def block(self, fact: int) -> Block:
         return self.blocks[bisect_right(self.starts, fact) - 1]
+
+    @cached_property
+    def controls(self) -> NDArray[np.bool_]:
+        """For each name, whether it is that of a control."""
+        return np.array([is_control(label) for label in self.labels])
 
     @cached_property
     def twins(self) -> dict[int, list[int]]:

@@ -66,12 +66,11 @@ def find_matches(
         if start == stop:
             continue
         ids = facts.order[start:stop]
-        chances = odds.chances.take(ids) * odds.scaling.shares[abs(scale)].take(
-            facts.kind.take(ids)
-        )
+        shares = odds.scaling.shares[abs(scale)]
+        chances = odds.chances.take(ids) * shares.take(facts.sorted_kind[start:stop])
         alike += float(chances.sum())
         stored = facts.sorted[start:stop]
-        near = slice(*stored.searchsorted(sorted((reach[0] / scale, reach[1] / scale))))
+        near = slice(*stored.searchsorted(sorted((reach[0] / scale, reach[1] / scale))).tolist())
         if near.start < near.stop:
             all_values.append(stored[near] * scale)
             all_chances.append(chances[near])
@@ -81,14 +80,15 @@ def find_matches(
         return [], 0.0, min(alike, 1.0)
 
     steps = np.floor((values - low) / width) + _BESIDE
-    chances *= (steps >= 0) & (steps <= 2 * _BESIDE)
+    within = (steps >= 0) & (steps <= 2 * _BESIDE)
+    chances *= within
     fits = fit(numeral, values, low, high)
-    beside = np.bincount(steps.clip(0, 2 * _BESIDE).astype(int), chances * (fits == 0))
+    beside = np.bincount(np.where(within, steps, 0).astype(int), chances * (fits == 0))
     weighed = chances * fits
-    equal = np.flatnonzero(weighed > weighed.max() * 1e-4)
+    (equal,) = (weighed > weighed.max() * 1e-4).nonzero()
     firsts = list(accumulate(map(len, all_values)))
     matches = []
-    for at in equal[np.argsort(-weighed[equal], kind="stable")[:_MAX_MATCHES]].tolist():
+    for at in equal[(-weighed[equal]).argsort(kind="stable")[:_MAX_MATCHES]].tolist():
         if (part := bisect_right(firsts, at) - 1) < 0:
             matches.append(derived[at]._replace(chance=weighed.item(at)))
         else:

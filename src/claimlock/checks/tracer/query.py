@@ -88,8 +88,8 @@ class Query:
         for extra in (self.nearby, self.support):
             for name, strength in extra.items():
                 own = merged.get(name, 0.0)
-                high, low = max(own, strength), min(own, strength)
-                merged[name] = high + 0.3 * low * max(1 - high, 0)
+                high, low = (own, strength) if own > strength else (strength, own)
+                merged[name] = high + 0.3 * low * (1 - high) if high < 1 else high
         if self.in_table:  # what a whole row or column agrees on leaves less doubt than any word
             merged |= {
                 name: max(merged[name], 1.2) for name, s in self.support.items() if s >= 0.75
@@ -175,8 +175,8 @@ class Odds:
 
     def best(self, count: int) -> list[int]:
         chances = self.chances
-        likely = np.flatnonzero(chances >= max(float(chances.max()) * 1e-3, 1e-4))
-        return list(likely[np.argsort(-chances[likely], kind="stable")[:count]].tolist())
+        (likely,) = (chances >= max(float(chances.max()) * 1e-3, 1e-4)).nonzero()
+        return list(likely[(-chances[likely]).argsort(kind="stable")[:count]].tolist())
 
 
 def _style(query: Query) -> str:
