@@ -131,7 +131,7 @@ def _query(item: Item, said: Said, nearby: Votes, names: Names) -> Query:
     query = Query(
         reading,
         dict(said.strengths),
-        {name: s for name, s in nearby.items() if not has_rival(names, name, said.strengths)},
+        unrivalled(names, nearby, said.strengths),
         references=said.references,
         listed=len(reading.peers) > 5,
     )
@@ -160,7 +160,12 @@ def _query(item: Item, said: Said, nearby: Votes, names: Names) -> Query:
     return query
 
 
-def has_rival(names: Names, name: int, said: Votes) -> bool:
-    """Whether the sentence plainly names a rival of `name`, so that no hint from outside counts."""
-    facets, own = names.facts.facets, max(said.get(name, 0.0), 0.599)
-    return any(s > own and facets[name] & facets[other] for other, s in said.items())
+def unrivalled(names: Names, hints: Votes, said: Votes) -> Votes:
+    """The hints from outside the sentence, less those of which it plainly names a rival."""
+    facets = names.facts.facets
+    plain = [(facets[name], strength) for name, strength in said.items() if strength > 0.599]
+    return {
+        name: hint
+        for name, hint in hints.items()
+        if not any(facets[name] & mask and s > said.get(name, 0.0) for mask, s in plain)
+    }

@@ -141,12 +141,10 @@ def likeness(numeral: Numeral, value: float) -> float:
 
 def is_slip(numeral: Numeral, value: float) -> bool:
     """Whether one digit is wrong, or two are exchanged."""
-    if abs(value) > 1e15 * numeral.step or not 0.1 * abs(value) < abs(numeral.value) < 10 * abs(
-        value
-    ):
+    written, meant, step = abs(numeral.value), abs(value), numeral.step
+    if meant > 1e15 * step or not 0.1 * meant < written < 10 * meant:
         return False
-    step = numeral.step
-    return _are_one_slip_apart(round(abs(numeral.value) / step), round(abs(value) / step))
+    return _are_one_slip_apart(round(written / step), round(meant / step))
 
 
 @lru_cache(maxsize=4096)

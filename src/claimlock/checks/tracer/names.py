@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from claimlock.checks.tracer.facts import Facts
@@ -125,8 +125,9 @@ class Names:
         self._sorted = self._sorted or sorted(self._having)
         at = bisect_left(self._sorted, prefix)
         for token in self._sorted[at : at + 12]:
-            if token.startswith(prefix):
-                yield token
+            if not token.startswith(prefix):
+                return
+            yield token
 
     def _contractions(self, word: str) -> Iterator[str]:
         """Tokens that are the word without its vowels, as `adpt` or `tst` are."""
@@ -304,11 +305,11 @@ class Names:
         settled, labels = [], self.facts.labels
         for naming in sorted(namings):
             own, factor = set(naming.positions), 1.0
+            size, strength = len(own), naming.strength
             for other in using[naming.positions[0]]:
-                outdoes = other.strength > naming.strength or len(other.positions) > len(own)
-                if not outdoes or not own.issubset(other.positions):
+                longer = len(other.positions) > size
+                if not (longer or other.strength > strength) or not own.issubset(other.positions):
                     continue
-                longer = len(other.positions) > len(own)
                 better = other.strength > naming.strength + 0.1
                 if other.name == naming.name:
                     factor = 0.0 if other.strength > naming.strength else factor
@@ -322,8 +323,10 @@ class Names:
                         factor = min(factor, 0.45 if other.strength > 0.85 else 0.8)
                 elif longer and better and other.strength > 0.9:
                     factor = min(factor, 0.75)
-            if naming.strength * factor >= 0.2:
-                settled.append(naming._replace(strength=naming.strength * factor))
+                if not factor:
+                    break
+            if strength * factor >= 0.2:
+                settled.append(Naming(naming.name, naming.positions, strength * factor))
         return settled
 
     def keyed(self, identifier: str) -> dict[int, float]:
@@ -347,5 +350,6 @@ class Names:
         return self._strengths[text]
 
 
+@cache
 def _is_word(token: str) -> bool:
     return len(token) > 1 and not token[0].isdigit() and token not in PARTICLES

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import combinations, groupby
 
 from claimlock.checks.tracer.facts import Facts
-from claimlock.checks.tracer.items import Item, Surroundings, has_rival, read_items
+from claimlock.checks.tracer.items import Item, Surroundings, read_items, unrivalled
 from claimlock.checks.tracer.judge import Outcome, judge
 from claimlock.checks.tracer.names import Names
 from claimlock.checks.tracer.query import Option, Query
@@ -129,9 +129,7 @@ def _with_neighbours(names: Names, items: list[Item], at: int) -> Query | None:
     support, stats = split(
         {n: 0.6 * (v / total) ** 1.5 * total / (total + 0.15) for n, v in votes.items() if total}
     )
-    support = {
-        n: s for n, s in support.items() if s > 0.08 and not has_rival(names, n, item.query.said)
-    }
+    support = unrivalled(names, {n: s for n, s in support.items() if s > 0.08}, item.query.said)
     if item.reading.contrast or item.reading.peers:
         support = {name: strength * 0.7 for name, strength in support.items()}
     listed = [
@@ -139,10 +137,8 @@ def _with_neighbours(names: Names, items: list[Item], at: int) -> Query | None:
     ]
     if len(listed) > 1:
         shared = split(tally((1 / len(listed), votes) for votes in listed)[1])[0]
-        for name, share in shared.items():
-            if all(votes.get(name, 0) > 0.15 for votes in listed) and not has_rival(
-                names, name, item.query.said
-            ):
+        for name, share in unrivalled(names, shared, item.query.said).items():
+            if all(votes.get(name, 0) > 0.15 for votes in listed):
                 support[name] = min(0.5 + share / 2, 0.74)
     for other in others:
         if other.reading is item.reading.head and other.outcome.status == "traced":

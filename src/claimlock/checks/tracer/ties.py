@@ -15,11 +15,11 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
         and read_label(facts[option.facts[0]].measure)[1]
     ):
         return True
-    if option.is_direct and not fits_symbol(facts[option.facts[0]].measure, query.reading.symbol):
+    fact, reading = facts[option.facts[0]], query.reading
+    if option.is_direct and not fits_symbol(fact.measure, reading.symbol):
         return True
     if _strays_from_head(facts, query, option):
         return True
-    fact, reading = facts[option.facts[0]], query.reading
     if (
         fact.over
         and fact.stat in (Stat.MIN, Stat.MAX)
@@ -27,10 +27,10 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
         and reading.cues in ({Stat.LOW}, {Stat.Q1})
     ):
         return True  # a range that is called an interval
-    usual = query.stat_support if query.in_table and facts[option.facts[0]].over else {}
-    if max(usual.values(), default=0.0) >= 0.75 and facts[option.facts[0]].stat not in usual:
+    usual = query.stat_support if query.in_table and fact.over else {}
+    if usual and max(usual.values()) >= 0.75 and fact.stat not in usual:
         return True  # a mean in a column of medians
-    own = {name for fact in option.facts[:2] for name in facts[fact].names}
+    own = fact.names | facts[option.facts[:2][-1]].names
     plain = query.plainly_named
     spelled_out = any(said > 1 and name not in own for name, said in plain.items())
     if (spelled_out and not any(plain.get(name, 0) > 1 for name in own)) or _is_other_measure(
@@ -38,8 +38,9 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
     ):
         return True
     others = [(facts.facets[name], name) for name in plain if name not in own]
-    for at, (slot, name) in enumerate(fact.slots):
-        rivals = [other for facets, other in others if facets & facts.facets[name]]
+    for at, (slot, name) in enumerate(fact.slots if others else ()):
+        mask = facts.facets[name]
+        rivals = [other for facets, other in others if facets & mask]
         if rivals and slot.role == "path" and _is_only_there(facts, query, option.facts[0], at):
             rivals = [other for other in rivals if query.said.get(other, 0.0) >= 0.6]
         if slot.role == "measure" and reading.role == "freedom" and not option.is_direct:
@@ -80,29 +81,21 @@ def _strays_from_head(facts: Facts, query: Query, option: Option) -> bool:
 
 def is_outranked(facts: Facts, query: Query, option: Option, top: Option) -> bool:
     """Whether the words fit `top`, and the option is a finer or coarser slice of its measure."""
-    fact, other = option.facts[0], top.facts[0]
     if top.chance < 3 * option.chance or top.is_direct != option.is_direct:
         return False
-    if facts[fact].shape == facts[other].shape or facts[fact].family != facts[other].family:
+    fact, other = facts[option.facts[0]], facts[top.facts[0]]
+    if fact.shape == other.shape or fact.family != other.family:
         return False
-    if (
-        facts[fact].measure != facts[other].measure
-        and not facts[fact].stat == facts[other].stat == Stat.COUNT
-    ):
+    if fact.measure != other.measure and not fact.stat == other.stat == Stat.COUNT:
         return False
-    own, wanted = facts[fact].conditions, facts[other].conditions
+    own, wanted = fact.conditions, other.conditions
 
     def is_tied(name: int) -> bool:
         return query.said.get(name, 0.0) >= 0.6 or query.support.get(name, 0.0) >= 0.7
 
-    if (
-        facts[other].over
-        and not facts[fact].over
-        and facts[other].stat in query.reading.cues
-        and wanted <= own
-    ):
+    if other.over and not fact.over and other.stat in query.reading.cues and wanted <= own:
         return True  # one of the rows whose summary the text asks for
-    words = {w for name in facts[fact].names for w in read_label(facts.labels[name])[1]}
+    words = {w for name in fact.names for w in read_label(facts.labels[name])[1]}
     lost = [
         n
         for n in wanted - own
@@ -114,7 +107,7 @@ def is_outranked(facts: Facts, query: Query, option: Option, top: Option) -> boo
         bool(added) and wanted <= own and (repeat or any(map(is_tied, wanted)) or len(added) > 1)
     )
     # A table's first look has only its headings to go by, and they may be new names.
-    unsure = facts[other].over == Over.CONDITIONS or (query.in_table and not query.support)
+    unsure = other.over == Over.CONDITIONS or (query.in_table and not query.support)
     return bool(lost) or (finer and (repeat or not unsure))
 
 
