@@ -236,3 +236,22 @@ def test_explain(study):
 def test_version(study):
     study.ok("--version")
     assert study.out.startswith("claimlock 0.")
+
+
+def test_a_star_in_the_settings_names_every_match(study):
+    study.paper("Our model reaches 89.4\\% accuracy.")
+    study.write("run[1]/a.csv", study.read("results/summary.csv"))
+    study.write("claimlock.toml", 'evidence = ["run[1]/*.csv"]\n')
+    assert study.number("89.4")["evidence"][0]["file"] == "run[1]/a.csv"
+    for pattern, said in (("*.xlsx", "not there"), ("../*", "leads outside")):
+        study.write("claimlock.toml", f'evidence = ["{pattern}"]\n')
+        (study.root.parent / "sibling").mkdir(exist_ok=True)
+        assert study.run("check") == 2
+        assert said in study.err
+
+
+def test_a_shells_wildcard_after_evidence_is_explained(study):
+    study.paper("Our model reaches 89.4\\% accuracy.")
+    study.write("results/b.csv", "a\n1\n")
+    assert study.run("check", "paper", "--evidence", "results/summary.csv", "results/b.csv") == 2
+    assert "repeat --evidence" in study.err

@@ -286,3 +286,25 @@ def test_the_demo_reaches_a_release_with_two_kinds_of_risk(study, tmp_path, monk
     }
     study.yes("release")
     study.ok("verify", "build/release")
+
+
+def test_approve_alone_takes_every_open_gate_in_turn(study):
+    assert study.typed(["y", "y", "read in print", "y", "n"], "approve") == 3
+    assert study.states("G1", "G2", "G3") == ["approved", "approved", "ready"]
+    assert study.status()["G2"]["accepted_risks"][0]["reason"] == "read in print"
+    study.yes("approve")
+    assert "claimlock release" in study.out
+    assert study.unapproved() == {}
+
+
+@pytest.mark.parametrize("answer", ["", "n", "No", "q", "r"])
+def test_a_refusal_is_no_reason_to_accept_a_risk(study, answer):
+    assert study.typed(["y", answer, "y"], "approve") == 3
+    assert study.kinds("G2") == ["unverified-source"]
+
+
+def test_a_key_without_a_terminal_cannot_approve_all_at_once(signed, keys):
+    assert signed.run("approve", "--key", keys / "owner") == 3
+    assert signed.states("G1") == ["ready"]
+    assert signed.typed(["y", ""], "approve", "--key", keys / "owner") == 3
+    assert signed.states("G1") == ["approved"]

@@ -102,8 +102,10 @@ def _misuse(error: typer.TyperException, name: str) -> InputError:
 
 
 def _fail(error: ClaimlockError, words: list[str]) -> int:
-    say(describe_error(error), err=True)
     own = list(takewhile("--".__ne__, words))  # what follows is the command that `run` runs
+    if error.file and error.file.name in _after_evidence(own):
+        error.help += ". If it holds results, repeat --evidence before each path"
+    say(describe_error(error), err=True)
     if document := getattr(error, "document", None):  # a task for the user's assistant
         say(json.dumps(document, indent=1))
     elif "--format=json" in own or ("--format", "json") in pairwise(own) or own[:1] == ["answer"]:
@@ -111,6 +113,12 @@ def _fail(error: ClaimlockError, words: list[str]) -> int:
         fields = {"message": error.message, "file": file, "line": error.line, "help": error.help}
         say_json({"error": fields})
     return error.exit_code
+
+
+def _after_evidence(words: list[str]) -> list[str]:
+    """What a shell made of `--evidence results/*`, less the one path that the option took."""
+    rest = words[words.index("--evidence") + 2 :] if "--evidence" in words else []
+    return [Path(word).name for word in takewhile(lambda word: word[:1] != "-", rest)]
 
 
 def _names() -> list[str]:

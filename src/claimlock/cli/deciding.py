@@ -14,8 +14,8 @@ from claimlock.core.project import Project, open_project, project_at
 from claimlock.gates import proposals
 from claimlock.gates.assessment import Status, difference, risk_item
 from claimlock.gates.authority import APPROVALS, judge
-from claimlock.gates.decider import Decider, at_terminal, identify, require_right
-from claimlock.gates.model import Gate, Item
+from claimlock.gates.decider import Decider, at_terminal, identify, require_right, require_terminal
+from claimlock.gates.model import GATES, Gate, Item
 from claimlock.gates.next_step import next_step
 from claimlock.gates.proposals import Choice
 from claimlock.ledger.store import require_sound
@@ -31,6 +31,7 @@ _ANSWERS = {
     "escalate": ("c", "escalate"),
     "": ("", "n", "no", "not now", "q"),
 }
+_REFUSALS = ("", "send_back", "reject", "escalate")
 _ON_POINTS = {
     "approve": ("a", "accept", "y", "yes"),
     "reject": ("o", "override", "r", "reject"),
@@ -77,9 +78,16 @@ def run(
     raise typer.Exit(code)
 
 
-def stop_at(state: Status, gates: Sequence[str]) -> Status:
+def run_all(key: Path | None, who: str) -> None:
+    """Every open gate in turn. A key is not enough, since it would approve them all unread."""
+    require_terminal()
+    project = project_at(Path())
+    decider = decider_of(project, key, who)
+    say(next_line(stop_at(status(project), tuple(GATES), decider)))
+
+
+def stop_at(state: Status, gates: Sequence[str], decider: Decider | None = None) -> Status:
     """Return once these gates are approved, asking about each in turn. Otherwise exit 3."""
-    decider = None
     while (gate := state.first_open) and gate.id[:2] in gates:
         if not at_terminal():
             for line in blocker_lines(gate.blockers):
@@ -91,7 +99,7 @@ def stop_at(state: Status, gates: Sequence[str]) -> Status:
         policy = state.now.standing.policy
         if decider is None:
             must_sign = policy and policy.signatures_required
-            key = Path(typer.prompt("The SSH key to sign with")) if must_sign else None
+            key = _ask_key() if must_sign else None
             decider = decider_of(state.now.project, key, "")
         state, code = _gate(state, gate.id, Choice(decider, "approve"), offer_risks=True)
         if code:
@@ -164,8 +172,7 @@ def _clear(state: Status, name: str, decider: Decider, offer_risks: bool) -> Sta
                 break
         elif offer_risks and all(each.waiver == "together" for each in alike):
             say("\n".join(["", f"{clean(name)} is blocked:", *blocker_lines(alike, True)]))
-            question = "To accept this as a risk, give the reason. To stop and mend it, press Enter"
-            if not (reason := typer.prompt(question, default="", show_default=False).strip()):
+            if not (reason := _ask_why_accept()):
                 break
             choice = Choice(decider, "accept_risk", reason)
             _record(state, proposals.on_risks(state, alike, choice), decider)
@@ -224,6 +231,19 @@ def _record(state: Status, content: ledger.Content, decider: Decider) -> None:
     entry = decide.record(state, content, decider)
     how = "signed" if entry.signature else "at a terminal"
     say(clean(f"{decider.person.name} {content.summary} ({how}; entry {entry.short})"))
+
+
+def _ask_why_accept() -> str:
+    """The questions around this one take a letter, and an "n" must not become a reason."""
+    question = "To accept this as a risk, give the reason. To stop and mend it, press Enter"
+    typed: str = typer.prompt(question, default="", show_default=False).strip()
+    if typed.lower() in _ANSWERS["approve"]:
+        typed = typer.prompt("Reason", default="", show_default=False).strip()
+    return "" if any(typed.lower() in _ANSWERS[no] for no in _REFUSALS) else typed
+
+
+def _ask_key() -> Path:
+    return Path(typer.prompt("The SSH key to sign with").strip()).expanduser()
 
 
 def _named(state: Status, name: str) -> Gate:

@@ -39,6 +39,8 @@ def status_text(status: Status, everything: bool = False) -> str:
             lines += indented(f"{risk.blocker.id}: {risk.accepted.decision.reason}")
     if void := status.now.standing.void:
         lines += ["", f"Ledger entries that do not count: {len(void)}. `claimlock log` says why."]
+    if first and status.now.papers and first.id != "G8":
+        lines += ["", "At a terminal, `claimlock approve` alone takes the open gates in turn."]
     return "\n".join([*lines, "", next_line(status)])
 
 

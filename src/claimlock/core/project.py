@@ -1,5 +1,6 @@
 """A user's project folder and its settings."""
 
+import glob
 import re
 import tomllib
 from dataclasses import dataclass, field
@@ -44,13 +45,18 @@ class Project:
 
     def paths(self, key: str) -> list[Path]:
         """The paths that a setting lists. Settings travel with a project, so none may leave it."""
-        names: list[str] = self.setting(key, [])
-        paths = [self.root / str(name) for name in names]
-        for name, path in zip(names, paths, strict=True):
-            if "\0" in str(name):
+        names: list[object] = self.setting(key, [])
+        paths: list[Path] = []
+        for name in map(str, names):
+            if "\0" in name:
                 raise self.bad_setting(key, "must be a list of paths")
-            if not path.resolve().is_relative_to(self.root.resolve()):
-                raise self.bad_setting(key, f"leads outside the project: {name}")
+            # Only the star is a wildcard: brackets and question marks occur in real names.
+            pattern = "*".join(map(glob.escape, name.split("*")))
+            matches = glob.glob(pattern, root_dir=self.root) if "*" in name else []  # noqa: PTH207
+            for path in (self.root / each for each in sorted(matches) or [name]):
+                if not path.resolve().is_relative_to(self.root.resolve()):
+                    raise self.bad_setting(key, f"leads outside the project: {name}")
+                paths.append(path)
         return paths
 
     def bad_setting(self, key: str, problem: str) -> InputError:

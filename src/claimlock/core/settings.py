@@ -44,7 +44,9 @@ KNOWN = {
     "manuscript": Setting(
         [], "The paper, then its supplements", "check", "`paper/`, or the main file at the top"
     ),
-    "evidence": Setting([], "Result files and folders", "evidence", "`results/`"),
+    "evidence": Setting(
+        [], "Result files and folders; `*` is a wildcard", "evidence", "`results/`"
+    ),
     "sources": Setting([], "The bibliography's files", "references", "`sources.bib`"),
     "notes": Setting([], "More files and folders of notes on the method", "claims"),
     "venue": Setting("", "Where the paper is to go", "venues", "the brief's `Venue:` line"),

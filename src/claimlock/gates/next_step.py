@@ -35,7 +35,7 @@ def _clearing(gate: Gate, signed: str) -> str:
         kind = "assumption" if first.kind == "open-assumption" else first.awaits.kind
         return f"run `claimlock approve {kind}{'es' if kind == 'alias' else 's'}{signed}`"
     if first.waiver == "never":
-        return first.help
+        return first.help if first.help.startswith("run ") else f"{first.message}; {first.help}"
     at = f"at {shown(first.span.source.path)}:{first.span.line}, " if first.span else ""
     return f"{at}{first.help}; or run `claimlock accept {risk_name(alike)} --reason TEXT{signed}`"
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from claimlock.core.errors import ClaimlockError
 
 SECONDS = 300
-_KEPT_VARIABLES = ("PATH", "HOME", "USERPROFILE", "SYSTEMROOT", "TEMP", "TMP", "TMPDIR", "LANG")
+_FOR_WINDOWS = ("USERPROFILE", "SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "TEMP", "TMP")
+_KEPT_VARIABLES = ("PATH", "HOME", "TMPDIR", "LANG", *_FOR_WINDOWS)
 _KEPT_PREFIXES = ("TEXMF", "XDG_", "TECTONIC_", "LC_", "APPDATA", "LOCALAPPDATA")
 
 

@@ -1,5 +1,6 @@
 """Compiles LaTeX with latexmk or Tectonic: no shell escape, no rc files, output kept apart."""
 
+import os
 import re
 import shutil
 import tempfile
@@ -96,8 +97,9 @@ def _latexmk(job: Job, wrapper: str, out: Path) -> tuple[str, bool, str]:
     done = run(command, folder, job.source.path, variables=variables)
     read = re.findall(r"^INPUT (.+)", _read(out / f"{stem}.fls"), re.MULTILINE)
     read += re.findall(r"^Database file #\d+: (.+)", _read(out / f"{stem}.blg"), re.MULTILINE)
-    trees = run(["kpsewhich", "--expand-braces=$TEXMF:$TEXMFCNF"], out, job.source.path).stdout
-    installed = [Path(tree.lstrip("!")) for tree in re.split(r"[;\n]|:(?![\\/]\w+;)", trees)]
+    asking = ["kpsewhich", f"--expand-braces=$TEXMF{os.pathsep}$TEXMFCNF"]
+    trees = run(asking, out, job.source.path).stdout.strip().split(os.pathsep)
+    installed = [Path(tree.lstrip("!")) for tree in trees]
     _require_inside(job, read, [out, *(tree for tree in installed if len(tree.parts) > 2)])
     return stem, done.returncode != 0, _read(out / f"{stem}.blg") + done.stderr
 
@@ -163,13 +165,15 @@ def _failure(job: Job, log: str) -> BuildError:
     folder = job.source.path.parent
     if missing := re.search(r"File [`'](.+?)' not found", log):
         is_package = missing[1].endswith((".sty", ".cls"))
-        help = "install that TeX package" if is_package else "add the file, or correct the path"
+        install = "install that TeX package, or put the file beside the manuscript"
+        help = install if is_package else "add the file, or correct the path"
         near = Path(missing[1]).stem if is_package else missing[1].removesuffix(".tex")
         return job.error(f"LaTeX cannot find `{missing[1]}`", near, help)
     if found := _ERROR.search(log):
         context = re.search(r"^l\.\d+ (.*)", log[found.end() :], re.MULTILINE)
         message = found[3].removeprefix("LaTeX Error: ").rstrip(". ")
-        message = f"LaTeX stopped: {message}" + (f", at `{context[1].strip()}`" if context else "")
+        near = context[1].strip() if context else ""
+        message = f"LaTeX stopped: {message}" + (f", at `{near}`" if near else "")
         help = "correct the line, or load the package that it needs"
         file = folder / (found[1] or "")
         if file.is_file() and file.resolve().is_relative_to(job.root.resolve()):

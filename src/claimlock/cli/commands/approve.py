@@ -9,7 +9,7 @@ from claimlock.core.errors import InputError
 
 
 def command(
-    what: What,
+    what: What = "",
     edits: Annotated[
         str, typer.Option(metavar="TEXT", help="Approve with edits: say what you changed.")
     ] = "",
@@ -25,11 +25,17 @@ def command(
 ) -> None:
     """Approve a gate or a single thing. It needs the owner at a terminal, or a listed key.
 
+    With no WHAT, it takes every open gate in turn at a terminal, and offers to accept risks.
     The groups bindings, aliases, exemptions, sources, points and assumptions name all that wait.
     """
-    from claimlock.cli.deciding import run
+    from claimlock.cli.deciding import run, run_all
     from claimlock.gates.register.model import ClaimType, Taxonomy
 
+    if not what:
+        if edits or reason or kind or taxonomy:
+            raise InputError("name what this is about", help="as in `claimlock approve G1`")
+        run_all(key, who)
+        return
     labels: dict[str, str] = {}
     for name, value, known in (("type", kind, ClaimType), ("taxonomy", taxonomy, Taxonomy)):
         if value and value not in get_args(known):
