@@ -308,3 +308,9 @@ def test_a_key_without_a_terminal_cannot_approve_all_at_once(signed, keys):
     assert signed.states("G1") == ["ready"]
     assert signed.typed(["y", ""], "approve", "--key", keys / "owner") == 3
     assert signed.states("G1") == ["approved"]
+
+
+def test_approve_alone_asks_a_delegate_about_their_own_gates(signed, keys):
+    signed.ok("delegate", "G4", "Ana Peña", "--key", keys / "owner")
+    signed.yes("approve", "--key", keys / "helper")
+    assert signed.states("G1", "G4", "G5") == ["ready", "approved", "ready"]

@@ -71,3 +71,16 @@ def test_a_number_that_word_would_lose_is_an_error(study):
     study.write("paper/body.tex", r"It took \unknown{12.75} seconds.")
     assert study.run("export", "word") == 1
     assert "not in the export: 12.75" in study.out
+
+
+def test_word_takes_references_that_the_manuscript_embeds(study):
+    entry = "@book{moss, author={Ida Moss}, title={Embedded Entries}, year={2014}}"
+    study.write(
+        "paper/main.tex",
+        f"\\begin{{filecontents}}{{own.bib}}\n{entry}\n\\end{{filecontents}}\n"
+        r"\documentclass{article}\begin{document}See \citep{moss}.\bibliography{own}\end{document}",
+    )
+    assert study.run("export", "word") == 0
+    assert "bibliography" not in study.out
+    with zipfile.ZipFile("build/paper.docx") as word:
+        assert b"Moss 2014" in word.read("word/document.xml")

@@ -79,16 +79,22 @@ def run(
 
 
 def run_all(key: Path | None, who: str) -> None:
-    """Every open gate in turn. A key is not enough, since it would approve them all unread."""
+    """Their open gates in turn. A key is not enough, since it would approve them all unread."""
     require_terminal()
     project = project_at(Path())
     decider = decider_of(project, key, who)
-    say(next_line(stop_at(status(project), tuple(GATES), decider)))
+    state = status(project)
+    policy = state.now.standing.policy
+    own = [gate for gate in GATES if not policy or policy.may_decide(decider.person, gate)]
+    say(next_line(stop_at(state, own or list(GATES), decider)))
 
 
 def stop_at(state: Status, gates: Sequence[str], decider: Decider | None = None) -> Status:
     """Return once these gates are approved, asking about each in turn. Otherwise exit 3."""
-    while (gate := state.first_open) and gate.id[:2] in gates:
+    while gate := next(
+        (each for each in state.decidable if each.state != "approved" and each.id[:2] in gates),
+        None,
+    ):
         if not at_terminal():
             for line in blocker_lines(gate.blockers):
                 say(line, err=True)

@@ -1,6 +1,5 @@
 """All that the criteria read: the checked paper, its register and the decisions that count."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,7 +11,6 @@ from claimlock.checks.lock.store import Artifact, read_lock
 from claimlock.checks.trace import Statement, Verdict
 from claimlock.core.findings import Finding, NotChecked
 from claimlock.core.project import Project
-from claimlock.core.spans import Source
 from claimlock.gates.authority import Standing
 from claimlock.gates.outline import Outline, outline_of
 from claimlock.gates.register import Claim, current_claims
@@ -21,12 +19,10 @@ from claimlock.gates.sections import Sections
 from claimlock.gates.sources import name_in, source_files
 from claimlock.literature.bibitems import read_bibitems
 from claimlock.literature.bibliography import Bibliography, Entry, read_bibliography
-from claimlock.literature.bibtex import month_strings, read_bibtex
 from claimlock.literature.store import ReferenceVerdict, stored_verdicts
 from claimlock.manuscript.model import Paper
+from claimlock.typeset.sources import embedded_entries
 from claimlock.typeset.venue import template_files, venue_name
-
-_EMBEDDED = re.compile(r"(?s)\\begin\{filecontents\*?\}[^{]*\{[^}]*\.bib\}(.*?)\\end\{filecontents")
 
 
 @dataclass(eq=False)
@@ -126,7 +122,5 @@ def _typed_entries(papers: Sequence[Paper]) -> Iterator[Entry]:
     r"""Those in the manuscript itself: as `\bibitem`s, or in a .bib file that it writes."""
     for source in (source for paper in papers for source in paper.sources):
         found = list(read_bibitems(source)) if r"\bibitem" in source.text else []
-        for embedded in _EMBEDDED.finditer(source.text):
-            above = "\n" * source.text.count("\n", 0, embedded.start(1))
-            found += read_bibtex(Source(source.path, above + embedded[1]), month_strings())
         yield from (each for each in found if isinstance(each, Entry))
+        yield from embedded_entries(source)

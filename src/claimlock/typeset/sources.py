@@ -1,11 +1,13 @@
 """Finds the figures and references that a manuscript names."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
+from claimlock.core.spans import Source
 from claimlock.literature.bibliography import Entry, read_bibliography
+from claimlock.literature.bibtex import month_strings, read_bibtex
 from claimlock.literature.names import with_braced_accents
 from claimlock.typeset.pandoc import Job, Node, find, plain_text
 from claimlock.typeset.process import BuildError
@@ -13,6 +15,9 @@ from claimlock.typeset.process import BuildError
 _PICTURES = (".pdf", ".svg", ".png", ".jpg", ".jpeg")
 _TEXT_FIELDS = ("title", "booktitle", "journal", "publisher")
 _UNESCAPED = re.compile(r"(?<!\\)[%&#]")
+_EMBEDDED = re.compile(
+    r"(?s)\\begin\{filecontents\*?\}[^{]*\{([^}]*)\.bib\}(.*?)\\end\{filecontents"
+)
 _PRINTED_FIELDS = (
     "author editor title booktitle journal volume number pages publisher school institution "
     "howpublished edition version doi url"
@@ -45,14 +50,24 @@ def bibliography_files(job: Job, document: Node) -> list[Path]:
         name = plain_text(item)
         if path := job.locate(name, ("", ".bib")):
             paths.append(path)
-        elif name:
+        elif name and name.removesuffix(".bib") not in dict(_EMBEDDED.findall(job.source.text)):
             job.fault(f"the bibliography `{name}` is not there", name, "correct the path")
     return paths
+
+
+def embedded_entries(source: Source) -> Iterator[Entry]:
+    """Those of a .bib file that the manuscript itself writes."""
+    for embedded in _EMBEDDED.finditer(source.text):
+        above = "\n" * source.text.count("\n", 0, embedded.start(2))
+        found = read_bibtex(Source(source.path, above + embedded[2]), month_strings())
+        yield from (each for each in found if isinstance(each, Entry))
 
 
 def cited_entries(job: Job, document: Node, files: list[Path]) -> list[Entry]:
     keys = dict.fromkeys(c["citationId"] for cite in find(document, "Cite") for c in cite["c"][0])
     bibliography = read_bibliography(files if keys else [])
+    for entry in embedded_entries(job.source):
+        bibliography.entries.setdefault(entry.key, entry)
     for key in keys:
         if key in bibliography.entries:
             continue

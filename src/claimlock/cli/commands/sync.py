@@ -38,9 +38,9 @@ def command(
         if not yes:
             bound = [change for change in changes if change.bound]
             mixed = 0 < len(bound) < len(changes)
-            choices = "y = all, b = the bound ones, n = none" if mixed else "y/n"
-            question = f"\nWrite {count(len(changes), 'numeral')}? ({choices})"
-            answer = typer.prompt(question, default="n").strip().lower()
+            choices = "[y]es, the [b]ound ones only, or [n]o" if mixed else "[y/N]"
+            question = f"\nWrite {count(len(changes), 'numeral')}? {choices}"
+            answer = typer.prompt(question, default="n", show_default=False).strip().lower()
             changes = {"y": changes, "yes": changes, "b": bound}.get(answer, [])
         if not changes:
             raise WaitingError("nothing was written")
