@@ -29,6 +29,7 @@ FILES = {"r.bib": "@book{okafor1994,}\n@comment{gone,}", "plots/a.pdf": ""}
         (placeholder, r"It took [TBD: GPU hours]. TODO", ["[TBD: GPU hours]", "TODO"]),
         (placeholder, r"XX.X\% in Table ?? \todo{check}", ["XX.X", "??", r"\todo{check}"]),
         (placeholder, r"\begin{tabular}{ll}a & TBD\end{tabular}", ["TBD"]),
+        (placeholder, "It rose by XX. It is carried by XX females.", ["XX"]),
         (placeholder, "Todo el XX karyotype, version 0.x. Why?? % TODO\n\\verb|TODO|", []),
         (placeholder, "Tick-borne disease (TBD) spreads. TBD is rare.", []),
         (unescaped_percent, "It gains 12.8% over the baseline.", ["%"]),

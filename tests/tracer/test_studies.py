@@ -218,3 +218,18 @@ def test_a_count_of_seeds_is_not_accused_of_being_a_measure(check):
     files = {f"seed_{n}.csv": f"method,yield\nurea,5.{n}3\ncompost,6.{n}7\n" for n in (1, 2, 3)}
     text = "We compare compost and urea in terms of yield, with 3 seeds for each condition."
     assert "mismatch" not in check(text, files).summary
+
+
+@pytest.mark.parametrize(
+    ("method", "is_flagged"),
+    [
+        ("The tests are not corrected for multiple comparisons.", True),
+        ("No adjustment was made for multiple testing.", True),
+        ("The tests are corrected for multiple comparisons.", False),
+        ("Times are not adjusted for multiple tests, and yields use Holm's method.", False),
+    ],
+)
+def test_a_small_p_is_significant_unless_the_paper_corrects_it(check, method, is_flagged):
+    text = f"{method} The gap in yield was not significant (p = 0.008)."
+    files = {"tests.csv": "measure,p_value\nyield,0.008\n"}
+    assert any("signific" in rule for rule in check(text, files).rules) == is_flagged

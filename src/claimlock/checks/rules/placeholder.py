@@ -11,7 +11,7 @@ _PLACEHOLDER = re.compile(
     |\[(?:CITE|REF|CITATION|\?+)\]
     |\b(?:TODO|FIXME|TBD)\b
     |(?<![\w.])(?:[Xx]{1,3}\.[Xx]{1,3}(?=\ ?%)|XX?\.XX?|0\.[Xx]{2,3})(?![\w]|\.\w)
-    |\bX{2,3}(?=\ ?%)|(?<=[=±]\ )XXX?\b
+    |\bX{2,3}(?=\ ?%)|(?<=[=±]\ )XXX?\b|(?<=\bby\ )XXX?(?=[.,;)]|\ points)
     |(?<![\w?])\?{2,}
     |(?i:\blorem\ ipsum\b)
     |\b(?:[A-Z]{4,}\ ){1,3}HERE\b

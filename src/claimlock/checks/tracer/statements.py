@@ -66,6 +66,9 @@ _STRICTER = re.compile(
     r"|(?:α|alpha|level|threshold|significan\w+ (?:at|if|when))[^.]{0,25}"
     r"(?:\.0[0-4]|\b[1-4] ?%|10\^)"
 )
+_UNCORRECTED = re.compile(
+    r"(?i)\b(?:not|no|without) (?:correct|adjust)\w*(?: \w+){0,2} for multiple \w+"
+)
 _DENIED = re.compile(
     r"(?i)[^()]*\b(?:not (?:statistically )?|non-?|in)significant \(p[^(),;]*\)\W*"
 )
@@ -108,7 +111,8 @@ class _Clause:
 
 def has_usual_level(paper: Paper) -> bool:
     """Whether nothing in the paper suggests that a test needs more than p < 0.05."""
-    return not any(_STRICTER.search(passage.text.plain) for passage in paper.passages)
+    stricter = (each.text.plain for each in paper.passages if _STRICTER.search(each.text.plain))
+    return not any(_STRICTER.search(_UNCORRECTED.sub("", plain)) for plain in stricter)
 
 
 def find_statements(
