@@ -220,6 +220,12 @@ def test_a_count_of_seeds_is_not_accused_of_being_a_measure(check):
     assert "mismatch" not in check(text, files).summary
 
 
+@pytest.mark.parametrize("column", ["size_kb", "size_kB", "size_mib", "size_MiB", "size_kwh"])
+def test_a_unit_in_any_case_is_no_part_of_the_name(check, column):
+    files = {"a.csv": f"codec,{column},ratio\nquick,383.3,1.2\ntight,264.6,3.4\n"}
+    assert "false-superlative" in check("Tight kept the largest size.", files).rules
+
+
 @pytest.mark.parametrize(
     ("method", "is_flagged"),
     [

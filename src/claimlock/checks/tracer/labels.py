@@ -102,7 +102,8 @@ def read_label(label: str) -> tuple[Stat, tuple[str, ...]]:
     """The statistic that a label declares, and the stems that are left to name it."""
     words = [word.stem for word in split_words(label)]
     if (unit := unit_in_name(label)) and len(words) > 1:
-        symbols = {word.stem for word in split_words(unit.symbol)} | {"pct", "percentag", "us"}
+        spellings = f"{unit.symbol} {unit.symbol.lower()}"  # `MiB` is two words, and `mib` one
+        symbols = {word.stem for word in split_words(spellings)} | {"pct", "percentag", "us"}
         words = [word for word in words if word not in symbols] or words
     declared = [_STAT_WORDS[word] for word in words if word in _STAT_WORDS]
     if len(words) > 1 and words[-1] in ("low", "high"):
