@@ -66,7 +66,6 @@ def lab(tmp_path, monkeypatch, capfd):
     root = tmp_path / "my study"
     root.mkdir()
     monkeypatch.chdir(root)
-    monkeypatch.setattr("signal.signal", lambda *_: None)
     return Lab(root, capfd)
 
 

@@ -162,6 +162,29 @@ def wait_for(condition):
 
 
 @posix
+@pytest.mark.parametrize("sent", ["SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize(
+    "call",
+    [
+        "from claimlock.experiments import Job, run_jobs; run_jobs(project, [Job(words, ('o',))])",
+        "from claimlock.typeset.process import run; run(words, project.root, project.root)",
+    ],
+)
+def test_a_kill_leaves_no_program_running_whoever_started_it(lab, sent, call):
+    lab.write(
+        "fit.py", "import os, time; print(os.getpid(), file=open('pid', 'w')); time.sleep(90)"
+    )
+    start = f"import signal, sys, pathlib; signal.signal(signal.{sent}, signal.SIG_DFL)"
+    start += "; from claimlock.core.project import Project; project = Project(pathlib.Path.cwd())"
+    start += f"; words = (sys.executable, 'fit.py'); {call}"
+    with subprocess.Popen([sys.executable, "-c", start]) as process:
+        wait_for(lambda: (lab.root / "pid").exists() and (lab.root / "pid").read_text())
+        process.send_signal(getattr(signal, sent))
+    with pytest.raises(ProcessLookupError):
+        os.kill(int((lab.root / "pid").read_text()), 0)
+
+
+@posix
 @pytest.mark.parametrize(
     ("sent", "status"),
     [("SIGINT", "interrupted"), ("SIGTERM", "interrupted"), ("SIGKILL", "unfinished")],

@@ -1,7 +1,6 @@
 """Recorded runs, for a terminal and as JSON."""
 
 import shlex
-import signal
 from collections.abc import Iterator
 
 from claimlock.cli.terminal import clean, paint
@@ -53,11 +52,3 @@ def _listed(title: str, names: list[str]) -> Iterator[str]:
     more = f" and {len(names) - LISTED:,} more" if names[LISTED:] else ""
     if names:
         yield f"  {title}: {clean(', '.join(names[:LISTED]))}{more}"
-
-
-def stop_on_signals() -> None:
-    """A closed terminal or a `kill` ends the command and its record as Ctrl-C does."""
-    for name in ("SIGTERM", "SIGHUP"):
-        number = getattr(signal, name, None)
-        if number and signal.getsignal(number) is signal.SIG_DFL:  # `nohup` keeps its meaning
-            signal.signal(number, signal.default_int_handler)

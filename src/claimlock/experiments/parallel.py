@@ -7,6 +7,7 @@ from pathlib import Path
 
 from claimlock.core.errors import InputError
 from claimlock.core.project import Project
+from claimlock.core.signals import killable
 from claimlock.experiments.declared import prepare
 from claimlock.experiments.history import History
 from claimlock.experiments.job import Job
@@ -16,6 +17,7 @@ from claimlock.experiments.running import run_job
 from claimlock.experiments.sandbox import open_sandbox
 
 
+@killable()
 def run_jobs(
     project: Project,
     jobs: Sequence[Job],

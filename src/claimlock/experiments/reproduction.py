@@ -12,6 +12,7 @@ from pathlib import Path
 from claimlock.core import limits
 from claimlock.core.errors import InputError
 from claimlock.core.project import Project
+from claimlock.core.signals import killable
 from claimlock.experiments.declared import prepare
 from claimlock.experiments.hashes import file_hash, is_under, list_files
 from claimlock.experiments.job import Job
@@ -36,6 +37,7 @@ class Reproduction:
         return self.repeat.status == "succeeded" and not self.differences
 
 
+@killable()
 def reproduce(
     project: Project,
     run: Run,

@@ -13,6 +13,7 @@ from pathlib import Path
 from claimlock.core import limits
 from claimlock.core.errors import InputError
 from claimlock.core.project import Project
+from claimlock.core.signals import killable
 from claimlock.experiments import sandbox, surroundings
 from claimlock.experiments.declared import Outputs, prepare, sources
 from claimlock.experiments.hashes import file_hash, hash_files, is_under
@@ -28,6 +29,7 @@ WORK = "work"
 OnOutput = Callable[[str], None]
 
 
+@killable()
 def run_job(
     project: Project,
     job: Job,

@@ -13,6 +13,7 @@ from claimlock.core import limits
 from claimlock.core.errors import ClaimlockError, InputError
 from claimlock.core.files import decode, read_bytes, write_atomic
 from claimlock.core.project import LOCK, SETTINGS
+from claimlock.core.signals import killable
 from claimlock.gates.decider import Decider, enter, require_right
 from claimlock.gates.next_step import next_step
 from claimlock.gates.proposals import Refused, iteration
@@ -100,6 +101,7 @@ def require_replaceable(folder: Path) -> None:
         raise InputError("this is no untouched earlier release", file=folder, help=help)
 
 
+@killable()
 def release(prepared: Prepared, folder: Path, decider: Decider) -> ledger.Entry:
     """Record the release, and write the bundle. Returns the entry that seals the bundle."""
     status, anonymous = prepared.status, prepared.record["anonymous"]

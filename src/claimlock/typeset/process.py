@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from claimlock.core.errors import ClaimlockError
+from claimlock.core.signals import killable
 
 SECONDS = 300
 _FOR_WINDOWS = ("USERPROFILE", "SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "TEMP", "TMP")
@@ -18,6 +19,7 @@ class BuildError(ClaimlockError):
     """The manuscript does not typeset."""
 
 
+@killable()
 def run(
     command: Sequence[str],
     folder: Path,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from claimlock.cli.options import Output
-from claimlock.cli.runs_report import command_of, stop_on_signals
+from claimlock.cli.runs_report import command_of
 from claimlock.cli.terminal import clean, paint, say, say_json
 from claimlock.core.files import shown
 from claimlock.core.project import project_at
@@ -34,7 +34,6 @@ def command(
     """Run recorded experiments again, and compare their outputs."""
     from claimlock.operations.run import reproduce_runs
 
-    stop_on_signals()
     done = []
     for each in reproduce_runs(
         project_at(Path()),

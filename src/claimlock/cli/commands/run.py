@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from claimlock.cli.options import Output
-from claimlock.cli.runs_report import command_of, stop_on_signals
+from claimlock.cli.runs_report import command_of
 from claimlock.cli.terminal import clean, paint, say, say_json
 from claimlock.core.errors import InputError
 from claimlock.core.project import project_at
@@ -54,7 +54,6 @@ def command(
     """Run an experiment, and record its code, data and outputs."""
     from claimlock.operations.run import run, runs
 
-    stop_on_signals()
     project, as_json = project_at(Path()), output == "json"
     job = Job(tuple(words), tuple(outputs), tuple(code or ()), tuple(inputs or ()))
     made = run(
