@@ -8,6 +8,7 @@ from claimlock.agents.scientist.briefing import grown_brief
 from claimlock.agents.writer.audit import Materials
 from claimlock.agents.writer.brief import Brief, read_brief
 from claimlock.agents.writer.facts import Facts
+from claimlock.agents.writer.jottings import settled
 from claimlock.agents.writer.study import read_study
 from claimlock.core import limits
 from claimlock.core.errors import InputError
@@ -48,7 +49,7 @@ def gather(project: Project) -> Materials:
     usual = [inside(project, path) for path in [root / "sources.bib"] if path.exists()]
     sources = read_bibliography(project.paths("sources") or usual)
     story = story_of(ledger.read(root), admission.seal if admission else "")
-    facts = Facts(study, evidence, digits)
+    facts, brief = Facts(study, evidence, digits), settled(brief, study, sources)
     return Materials(brief, facts, sources, _figures(project, brief), admission, story)
 
 

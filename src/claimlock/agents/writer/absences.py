@@ -11,7 +11,8 @@ from claimlock.agents.writer.words import FUNCTION_WORDS, stem, stems, terms, un
 STATISTICS = re.compile(
     r"(?i)effect sizes?|cohen'?s d|(?:odds|hazard|risk) ratios?|relative risk|statistical power"
     r"|number needed to treat|confusion matrix|bayes factor|(?:\w+[ -])?importances?(?: rankings?)?"
-    r"|(?:\w+ )?correlations?|(?:[GCT]PU|core|node)[- ](?:hours?|days?)|carbon footprint"
+    r"|(?:\w+ )?correlations?(?: (?:between|of) [^,.;?(]+)?|carbon footprint"
+    r"|(?:[GCT]PU|core|node)[- ](?:hours?|days?)"
 )
 _JOINT = "|".join(sorted(FUNCTION_WORDS - {"s", "per"}))
 _WORD = rf"(?!(?:{_JOINT})(?![\w-]))(?<![\w-])[^\W\d_][\w-]*"
@@ -37,7 +38,10 @@ def absent_quantities(text: str, used: frozenset[str], *, only_sure: bool) -> It
         if only_sure and stem(phrase[0].split()[-1]) not in quantities - stems("loss error"):
             continue
         listed = re.search(r"(?i)(?:^|,|\band|as well as|\bplus)(?: the| its| their)? ?$", lead)
-        closed = re.match(r"(?i)\s*(?:[,.;?(]|$|and\b|of\b|for\b)", rest)
+        listed = listed or (
+            re.match(",| and ", rest) if stem(phrase[0].split()[0]) in ASKING else None
+        )
+        closed = re.match(r"(?i)\s*(?:[,.;?(]|$|(?:and|of|for|on|by)\b)", rest)
         is_condition = re.search(r"§ and(?: the)? $", lead)
         stranger = in_a_list and listed and closed and not is_condition and own - ASKING - used
         if quantities or stranger:

@@ -134,7 +134,8 @@ def bound_numbers(
         for real, tagged in zip(_numerals(paper), _numerals(twin), strict=False)
         if tagged.written in tags and real.span in at
     ]
-    if len(pairs) != len(tags) or not all(v.numeral.agrees(number.value) for v, number in pairs):
+    agree = (v.numeral.agrees(float(n.text) if n.is_bound else n.value) for v, n in pairs)
+    if len(pairs) != len(tags) or not all(agree):
         raise ClaimlockError(
             "a printed number could not be found again in the manuscript, so nothing was written",
             file=target.path,

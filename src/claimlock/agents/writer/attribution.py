@@ -101,7 +101,7 @@ def _miscast(fact: Fact, before: str, after: str) -> Iterator[str]:
 
 
 def _significance(text: str, facts: list[Fact]) -> Iterator[str]:
-    tests = [fact.numbers[0].value < ALPHA for fact in facts if fact.kind == "test"]
+    tests = [fact.p.value < ALPHA for fact in facts if fact.p]
     for word in _SIGNIFICANT.finditer(text):
         denied = bool(word[1]) != bool(NEGATION.search(_CLAUSE.split(text[: word.start()])[-1]))
         if not tests:

@@ -8,7 +8,13 @@ from typing import Literal
 
 from claimlock.agents.writer.absences import topic
 from claimlock.agents.writer.brief import Brief, Note
-from claimlock.agents.writer.conflicts import Doubt, brief_doubts, file_doubts, traced_doubts
+from claimlock.agents.writer.conflicts import (
+    Doubt,
+    brief_doubts,
+    file_doubts,
+    significance_doubts,
+    traced_doubts,
+)
 from claimlock.agents.writer.contrasts import choose_contrast
 from claimlock.agents.writer.facts import Facts
 from claimlock.agents.writer.findings import Finding, state_finding
@@ -101,6 +107,7 @@ def audit_inputs(materials: Materials) -> Audit:
         ]
         findings += [(request.note, finding) for finding in stated if finding.sentences]
         doubts += [doubt for series in request.series for doubt in file_doubts(series, facts.study)]
+        doubts += significance_doubts(request.note, stated, facts.study)
         absent = [*request.missing, *(what for finding in stated for what in finding.missing)]
         missing += absent
         items += [Item("Results", "missing", what, request.note.line) for what in absent]
@@ -166,8 +173,8 @@ def _result_items(request: Request, stated: list[Finding], facts: Facts) -> Iter
         name = facts.study.metric_name(series.metric)
         files = listing(series.files[:3]) + (" and others" if len(series.files) > 3 else "")
         yield Item("Results", "available", f"{name}, from {files}", line)
-        for fact in {f for said in finding.sentences for f in facts_in(said) if f.kind == "test"}:
-            if not terms(series.metric) & terms(fact.numbers[0].binding):
+        for p in {fact.p for said in finding.sentences for fact in facts_in(said) if fact.p}:
+            if not terms(series.metric) & terms(p.binding):
                 what = f"a p-value in the files names no quantity; it was taken to be about {name}"
                 yield Item("Results", "ambiguous", what, line)
         if left_out := finding.contrast.left_out:

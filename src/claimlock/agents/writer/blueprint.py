@@ -53,8 +53,14 @@ def plan_paper(materials: Materials, audit: Audit) -> Blueprint:
     brief, study = materials.brief, materials.facts.study
     claims: list[Claim] = []
     stated: set[Fact] = set()
+    every = [{*facts_in(said)} for _, finding in audit.findings for said in finding.sentences]
     for note, finding in audit.findings:
-        if new := tuple(said for said in finding.sentences if {*facts_in(said)} - stated):
+        if new := tuple(
+            said
+            for said in finding.sentences
+            if (own := {*facts_in(said)}) - stated
+            and (finding.planned or not any(_says_more(other, own) for other in every))
+        ):
             claims.append(Claim(finding, new, note.line))
             stated.update(claims[-1].evidence)
     metrics = list(
@@ -86,6 +92,11 @@ def plan_paper(materials: Materials, audit: Audit) -> Blueprint:
         tuple(claims),
         audit.missing,
     )
+
+
+def _says_more(other: set[Fact], own: set[Fact]) -> bool:
+    """Whether a sentence is another one with a relative change or a ratio added."""
+    return own < other and all(fact.kind in ("relative", "ratio") for fact in other - own)
 
 
 def verify_blueprint(blueprint: Blueprint, materials: Materials, audit: Audit) -> None:
@@ -171,6 +182,8 @@ def _notation(claims: list[Claim], materials: Materials) -> Iterator[Sentence]:
 
 def notation_of(measure: Measure) -> str:
     """How to read a printed value; empty if it stands alone."""
+    if "events" in measure.parts:
+        return "a percentage with its counts in brackets"
     if spread := spread_of(measure):
         if measure.count > 1:
             return f"mean ± {spread[0]} over {replicates(measure)}"

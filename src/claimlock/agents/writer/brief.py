@@ -50,6 +50,7 @@ _HEADINGS: tuple[tuple[Role, str], ...] = (
     ("hypothesis", r"hypothes|expect|prediction"),
     ("method", r"method|set-?up|design|protocol|procedure|we did|approach|material|result files"),
     ("ask", r"finding|result|report|show|claim|outcome|want|cover|include|answer|analys[ie]s to"),
+    ("ask", r"\bfound\b|\bpoints\b|\bto-? ?do\b|take-? ?(?:away|home)|message|\bneed|\bto say"),
     ("question", r"question|\baims?\b|objective|goal|purpose"),
     ("background", r"background|motivation|intro|context|idea|why|problem|summary|overview|topic"),
     ("method", r"experiment|\bdata|\bfiles|notes|analysis|participants|measure|implementation"),
@@ -59,20 +60,40 @@ _REQUEST = re.compile(
     r"(?:report|give|state|show|compare|quantify|include|say|tell|provide|present|rank|list|add"
     r"|estimate|summari[sz]e|describe|discuss|mention|test whether|find out|determine)\b(?! of)"
     r"|\b(?:paper|results?(?: section)?|it|we|you|draft) (?:should|must|needs? to|has to)"
-    r" (?:also )?(?:report|give|state|show|compare|include|say|cover|answer|quantify|present)\b"
+    r" (?:also )?(?:report|give|state|show|compare|include|say|cover|answer|quantify|present"
+    r"|mention)\b|^(?:also )?(?:want|need|would like) |^(?:can|could|would) you "
+    r"|\b(?:reviewers?|referees?) (?:will|may|might) ask\b|, so (?:include|report|add)\b"
+    r"|^(?:be (?:honest|clear|upfront)|make (?:it )?clear|point out|stress|emphasi[sz]e) that\b"
     r"|\b(?:I|we|reviewers?|readers?|editor)(?: would|'d| will)?(?: also)? "
     r"(?:want|like|need)s? (?:to (?:know|see|report|show|compare)|the|a|an)\b"
 )
 _INSTRUCTION = re.compile(
-    r"(?i)^(?:please |do not |don't |never |keep |write |avoid |make |cite |use |ignore |be )"
-    r"|\b(?:placeholders?|TBDs?|the editor|target (?:venue|journal)|page limit)\b"
+    r"(?i)^(?:please |do not |don't |never |keep |avoid |make |cite |use |ignore |be )"
+    r"|^write (?:in|the|an?|it|for|about|no|as|up|this|that|at|only|like|\w+ly)\b"
+    r"|\b(?:placeholders?|TBDs?|the editor|target (?:venue|journal)|page limit|please)\b"
+    r"|^(?:hi|hello|hey|dear|thanks|thank you|cheers|here (?:is|are))\b(?!-| to)"
 )
 _METHOD = re.compile(
     r"(?i)\b(?:we|I) (?:\w+ly |then |also )?(?:will|\w+ed|ran|run|use|train|measure|compare|fit"
     r"|test|evaluate|built|grew|took|gave|split|drew)\b"
-    r"|\b(?:was|were) (?:\w+ly )?(?:\w+ed|run|grown)\b"
+    r"|\b(?:was|were) (?:\w+ly )?(?:[\w-]+ed|run|grown|made|taken|drawn|kept|held|built|given"
+    r"|done|chosen|split|fit)\b"
+    r"|^(?:the|this|our) (?:trial|study|design|experiment|survey) (?:was|had)"
     r"|\b(?:seeds?|folds?|replicates?|columns?|rows?)\b|\.(?:csv|tsv|jsonl?|xlsx)\b"
 )
+_CUES: tuple[tuple[Role, str], ...] = (
+    ("hypothesis", r"\bwe (?:hypothesi[sz]e|expect|predict)|\b(?:our|my) (?:\w+ )?hypothesis"),
+    (
+        "limitation",
+        r"\b(?:limitations?|caveats?)\b|^(?:\w+ ){1,2}(?:weakness|drawback)\w* (?:is|of)",
+    ),
+    ("question", r"\bwe ask(?:ed)?\b|\b(?:question|aim|goal) (?:is|was)\b"),
+    ("question", r"\b(?:we|I) (?:wanted to|set out to|aimed to|wondered|\w+ed whether)\b"),
+    ("funding", r"\bfunded by\b|\bsupported by .*\b(?:grant|fellowship)"),
+    ("ethics", r"\bapproved by .*\b(?:ethic|IRB|review board|committee)"),
+    ("availability", r"^(?:the |all )?(?:data|code)\b.* (?:is|are) (?:\w+ )?available"),
+)
+_SHORTFALL = re.compile(r"(?i)\b(?:only|not|no|small|short|single|few)\b|n['’]t\b")
 _LABEL = re.compile(r"([A-Za-z][A-Za-z -]{1,32}):(?:\s+|$)")
 
 
@@ -84,6 +105,7 @@ class Note:
     role: Role
     line: int
     paragraph: int
+    is_loose: bool = False  # an item of a list, with nothing to say what it is for
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +126,9 @@ def read_brief(path: Path) -> Brief:
             "there is no brief", file=path, help="`claimlock init` makes one for you to fill in"
         )
     notes = tuple(_notes(read_source(path).text))
+    # "Title: …" overrules the heading of the file, which may be "Notes for the paper".
+    overruled = [note for note in notes if note.role == "title"][:-1]
+    notes = tuple(note for note in notes if note not in overruled)
     if not any(note.role not in ("instruction", "authors") for note in notes):
         raise InputError(
             "the brief says nothing yet",
@@ -117,7 +142,9 @@ def read_brief(path: Path) -> Brief:
 def _notes(source: str) -> Iterator[Note]:
     section: Role | None = None
     lead_in: Role | None = None  # of the list that follows "Please report:"
-    for number, (kind, text, line, paragraph) in enumerate(_blocks(source)):
+    last: dict[int, Role] = {}  # of each paragraph so far
+    has_asked, blocks = False, list(_blocks(source))
+    for number, (kind, text, line, paragraph) in enumerate(blocks):
         if kind.startswith("h"):
             name = re.sub(
                 r"(?i)^(?:(?:paper|research|study|project) )?brief\b\W*(?:for )?", "", text
@@ -138,6 +165,11 @@ def _notes(source: str) -> Iterator[Note]:
             continue
         role = (lead_in or section) if kind == "item" else section
         lead_in = lead_in if kind == "item" else None
+        heads_list = kind == "text" and [b[0] for b in blocks[number + 1 : number + 2]] == ["item"]
+        if number and heads_list and re.fullmatch(r"(?:[\w'’-]+ ){0,4}[\w-]+:?", text):
+            lead_in = "ask" if _REQUEST.search(text) else _heading(text)
+            if lead_in or not _METHOD.search(text):
+                continue
         label = _LABEL.match(text)
         if label and len(label[1].split()) <= 4 and (named := _heading(label[1])):
             alone = label.end() == len(text)
@@ -155,11 +187,16 @@ def _notes(source: str) -> Iterator[Note]:
             yield from [Note(text, role, line, paragraph)] if text else []
             continue
         for sentence in sentences(text):
-            found = _role(sentence, role)
+            before = last.get(paragraph)
+            cued = _role(sentence, role, is_late=has_asked and before != "ask")
+            # A sentence with no cue of its own goes on with what its paragraph was doing.
+            goes_on = before in ("method", "ask", "limitation") and "@" not in sentence
+            found = last[paragraph] = cued or (before if before and goes_on else "background")
+            has_asked |= found == "ask"
             if sentence.endswith(":") and (found == "ask" or _heading(sentence) == "ask"):
                 lead_in = "ask"
             else:
-                yield Note(sentence, found, line, paragraph)
+                yield Note(sentence, found, line, paragraph, kind == "item" and not cued)
 
 
 def sentences(text: str) -> list[str]:
@@ -187,7 +224,8 @@ def _heading(text: str) -> Role | None:
     return next((role for role, pattern in _HEADINGS if re.search(pattern, name)), None)
 
 
-def _role(sentence: str, section: Role | None) -> Role:
+def _role(sentence: str, section: Role | None, *, is_late: bool) -> Role | None:
+    """`is_late`: the findings have been asked for, and what follows them is seldom background."""
     if _REQUEST.search(sentence) and section not in ("related", "limitation", "instruction"):
         return "ask"
     if _INSTRUCTION.search(sentence) and not (section == "method" and sentence.startswith("Use ")):
@@ -199,13 +237,12 @@ def _role(sentence: str, section: Role | None) -> Role:
         return "method"
     if section is not None:
         return section
-    if re.search(r"(?i)\bwe (?:hypothesi[sz]e|expect|predict)", sentence):
-        return "hypothesis"
-    if re.search(r"(?i)\b(?:limitations?|caveats?)\b", sentence):
+    for role, cue in _CUES:
+        if re.search(cue, sentence, re.IGNORECASE):
+            return role
+    if is_late and _SHORTFALL.search(sentence) and "@" not in sentence:
         return "limitation"
-    if re.search(r"(?i)\b(?:we ask(?:ed)?|(?:question|aim|goal) (?:is|was))\b", sentence):
-        return "question"
-    return "method" if _METHOD.search(sentence) else "background"
+    return "method" if _METHOD.search(sentence) else None
 
 
 def _blocks(source: str) -> Iterator[tuple[str, str, int, int]]:
@@ -213,7 +250,8 @@ def _blocks(source: str) -> Iterator[tuple[str, str, int, int]]:
     source = source.replace("\N{NO-BREAK SPACE}", " ")
     source = re.sub(r"(?s)<!--.*?-->", lambda comment: "\n" * comment[0].count("\n"), source)
     source = re.sub(r"(?s)\A---(\r?\n.*?\n)---", r"\1", source)
-    source = re.sub(r"(?m)^(\s*)[•–] ", r"\1- ", source)
+    source = re.sub(r"(?m)^( *)(?:[•–]|\(?[a-z]\)|\(\d\)) ", r"\1- ", source)
+    source = re.sub(r"(?m)^\*\*([^*\n]{2,32})\.\*\*", r"**\1:**", source)  # a run-in heading
     source = MATHS.sub(r"`\g<0>`", source)  # or its stars would be read as emphasis
     parsed = MarkdownIt("commonmark", {"html": False}).enable("table").parse(source)
     depth, paragraph, cells = 0, 0, []

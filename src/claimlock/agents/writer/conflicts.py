@@ -1,7 +1,7 @@
 """Finds where the brief states a result that the files contradict, or that nothing backs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -10,11 +10,13 @@ from statistics import median, stdev
 from claimlock.agents.writer import names
 from claimlock.agents.writer.absences import topic
 from claimlock.agents.writer.brief import Brief, Note, Role
-from claimlock.agents.writer.comparisons import COMPARING, judge_comparisons
+from claimlock.agents.writer.comparisons import COMPARING, NEGATION, judge_comparisons
+from claimlock.agents.writer.contrasts import recorded_test
 from claimlock.agents.writer.facts import Facts, print_number
+from claimlock.agents.writer.findings import ALPHA, Finding, pairs_in
 from claimlock.agents.writer.matching import asked_series, level_mentions
 from claimlock.agents.writer.study import Measure, Series, Study
-from claimlock.agents.writer.words import Mention, blank, listing, terms
+from claimlock.agents.writer.words import Mention, blank, listing, stems, terms
 from claimlock.checks.numerals import Numeral, find_numerals
 from claimlock.checks.tracer.run import trace_paper
 from claimlock.core.spans import Source
@@ -32,6 +34,11 @@ _OUTCOME = re.compile(
     r"(?i)\b(?:reach|achiev|obtain|scor|improv|outperform|beat|reduc|cut|gain|took|attain|got|yield"
     r"|drop|rose|fell|increas|decreas|found|saw|observ|remember|recall|hit|needs?\b|should be)"
 )
+_OCCASIONS = stems("time timepoint visit session phase condition")
+_ASKS = re.compile(r"(?i)\?$|\b(?:whether|if|how|which|may|might|could)\b")
+_PEOPLE = (
+    "participant subject patient respondent student undergraduate volunteer adult people".split()
+)
 _THRESHOLD = re.compile(
     r"(?i)(?:below|above|least|most|until|threshold|target|than|within|[<>≤≥]) (?:of )?$"
 )
@@ -46,6 +53,7 @@ class Doubt:
     detail: str
     needed: str
     metric: str = ""
+    numeral: str = ""  # if the TBD stands for this alone, and the rest of the sentence holds
 
 
 def brief_doubts(brief: Brief, study: Study) -> Iterator[Doubt]:
@@ -72,6 +80,26 @@ def traced_doubts(brief: Brief, facts: Facts) -> Iterator[Doubt]:
             note, held = notes[verdict.numeral.span.line], verdict.candidates[0].description
             detail = f"the brief says {verdict.numeral.written}; the files have {held}"
             yield Doubt(note, True, detail, _disagreement(f"“{topic(note.text)}”"))
+
+
+def significance_doubts(note: Note, findings: Sequence[Finding], study: Study) -> Iterator[Doubt]:
+    """The brief calls a difference significant, or denies it, and every recorded test disagrees."""
+    claims = re.findall(r"(?i)\b(?:in|non-?)?significan(?:t|tly)\b", note.text)
+    if len(claims) != 1 or _ASKS.search(note.text) or note.role in ("hypothesis", "question"):
+        return
+    is_denied = bool(NEGATION.search(note.text)) or not claims[0].lower().startswith("sig")
+    tests = [
+        (test.value < ALPHA, [study.level_name(each.dimension, level) for level in (a, b)])
+        for each in (finding.contrast for finding in findings)
+        for measures in map(each.measures, each.contexts)
+        for a, b in pairs_in(each, measures)
+        if (test := recorded_test(study, each.series, measures[a], measures[b]))
+    ]
+    if {is_significant for is_significant, _ in tests} == {is_denied}:
+        metric = findings[0].contrast.series.metric
+        what = f"whether {listing(tests[0][1])} differ significantly in {study.metric_name(metric)}"
+        detail = f"the recorded p-value contradicts the brief on {what}"
+        yield Doubt(note, True, detail, _disagreement(what), metric)
 
 
 def file_doubts(series: Series, study: Study) -> Iterator[Doubt]:
@@ -120,14 +148,30 @@ def _about(measure: Measure, study: Study) -> str:
 
 def _counts(note: Note, study: Study) -> Iterator[Doubt]:
     for numeral in numerals_in(note.text):
-        noun = re.match(r" (?:random |independent |different )?(\w+)s\b", numeral.after)
-        counted = [s for s in study.series if noun and s.measures[0].replicate == noun[1].lower()]
+        after = re.match(r" (?:random |independent |different |healthy )?(\w+)\b", numeral.after)
+        noun = after[1].lower().removesuffix("s") if after else ""
+        is_people = noun in _PEOPLE or re.search(r"\b[Nn] ?= ?$", numeral.before)
+        kinds = {*_PEOPLE} if is_people else {noun} if after and after[1].endswith("s") else set()
+        counted = [s for s in study.series if s.measures[0].replicate in kinds]
         sizes = {measure.count for series in counted for measure in series.measures}
         totals = {sum(measure.count for measure in series.measures) for series in counted}
-        if noun and sizes - {1} and numeral.value not in sizes | totals:
-            held = listing([str(size) for size in sorted(sizes)])
-            detail = f"the brief says {numeral.written} {noun[1]}s; the files hold {held} each"
-            yield Doubt(note, True, detail, _disagreement(f"the number of {noun[1]}s"))
+        # The same people may be measured under every level of a dimension.
+        totals |= {
+            sum(measure.count for measure in series.measures if measure.level(name) == level)
+            for series in counted
+            for name, levels in series.dimensions.items()
+            for level in levels[:1]
+            if name == "#header" or names.is_number(level) or terms(name) & _OCCASIONS
+        }
+        is_ours = not re.search(r"@\w|\\cite", note.text)
+        if is_ours and sizes - {1} and numeral.value not in sizes | totals:
+            first = counted[0].measures
+            each = listing([str(size) for size in sorted({measure.count for measure in first})])
+            held = f"{each} for each condition, {sum(measure.count for measure in first)} in all"
+            what = f"{first[0].replicate}s"
+            detail = f"the brief says {numeral.written} {what}; the files hold {held}"
+            needed = _disagreement(f"the number of {what}")
+            yield Doubt(note, True, detail, needed, numeral=numeral.written)
 
 
 def _numbers(
@@ -142,15 +186,16 @@ def _numbers(
         re.search(r"@\w|\\cite", text) and not re.search(r"(?i)\b(?:we|our)\b", note.text)
     ):
         return
+    spoken_of = asked_series(text, study, brief)
     for numeral in numerals_in(text):
-        if not _is_result(numeral, note):
+        if not _is_result(numeral, note) and not _is_in_their_unit(numeral, note, spoken_of):
             continue
         clause = (
             re.split(r"[;:]|, (?!which)", numeral.before)[-1]
             + re.split(r"[;,]| and ", numeral.after)[0]
         )
         is_p = re.search(r"(?i)\bp(?:[- ]value)? ?(?:[=<]|of|was|is) ?$", numeral.before)
-        found = list(asked_series(clause, study, brief) or asked_series(text, study, brief))
+        found = list(asked_series(clause, study, brief) or spoken_of)
         found = [s for s in study.series if names.is_test(s.metric)] if is_p else found
         if not found and not is_p and levels and not terms(clause) & names.QUANTITIES:
             found = [
@@ -175,14 +220,21 @@ def _numbers(
                 if len(meant) == 1
                 else f"the {study.metric_name(meant[0].metric)}"
             )
+            files = found[0].files
+            source = f"{files[0]} gives" if len(files) == 1 else "the result files give"
             held = listing(
                 [f"{print_number(m.value, 4)} for {_about(m, study)}" for m in meant[:3]]
             )
+            if len(meant) == 2:
+                low, high = sorted(measure.value for measure in meant)
+                is_factor = low > 0 and re.match(r" ?(?:×|x\b|times\b)", numeral.after)
+                kind, gap = ("factor", high / low) if is_factor else ("difference", high - low)
+                held += f", a {kind} of {print_number(gap, 3)}"
             needed = _disagreement(what)
             yield Doubt(
                 note,
                 True,
-                f"the brief says {said}; {meant[0].files[0]} gives {held}",
+                f"the brief says {said}; {source} {held}",
                 needed,
                 meant[0].metric,
             )
@@ -201,6 +253,19 @@ def _is_result(numeral: Numeral, note: Note) -> bool:
     factor = re.match(
         r" ?(?:×|x\b|times\b|-?fold (?!cross)|(?:percentage )?points?\b|[GC]PU[- ]hours)", after
     )
+    is_guess = re.search(
+        r"\b(?:had|has|was|is|be|averaged)(?: about| around| roughly)? ~?$", before
+    )
+    is_verbed = re.search(r"§ [a-z]+(?:s|ed|ave)(?: about| only)? $", before) and (
+        numeral.unit or "." in numeral.written
+    )
+    if (
+        (is_guess or is_verbed)
+        and note.role == "ask"
+        and "§" in before
+        and not _ASKS.search(note.text)
+    ):
+        return not numeral.spelled
     if not (numeral.unit or factor or "." in numeral.written) or (
         numeral.spelled and not numeral.unit
     ):
@@ -229,6 +294,17 @@ def _is_result(numeral: Numeral, note: Note) -> bool:
             and re.search(r"\b(?:is|was|of|by) (?:about )?$", before)
         )
     )
+
+
+def _is_in_their_unit(numeral: Numeral, note: Note, series: Collection[Series]) -> bool:
+    """Among the findings, "the highest strength, 74 MPa" states a result without a verb."""
+    units = tuple(unit for each in series if (unit := each.measures[0].unit) not in ("", "%"))
+    in_unit = any(
+        re.search(rf"{re.escape(numeral.written)} ?{re.escape(u)}", note.text) for u in units
+    )
+    set_off = series and "." in numeral.written and re.search(r"(?:[,:] |\()$", numeral.before)
+    is_stated = not _ASKS.search(note.text) and not _THRESHOLD.search(numeral.before)
+    return note.role == "ask" and is_stated and bool(in_unit or set_off)
 
 
 def _fits_unit(numeral: Numeral, series: Series) -> bool:
@@ -285,10 +361,7 @@ def _agrees(numeral: Numeral, series: Series, named: set[str]) -> bool:
 def _directions(
     note: Note, levels: Sequence[Mention[str]], brief: Brief, study: Study
 ) -> Iterator[Doubt]:
-    asking = note.text.endswith("?") or re.search(
-        r"(?i)\b(?:whether|if|how|which|may|might|could)\b", note.text
-    )
-    if not levels or asking or note.role in ("hypothesis", "question"):
+    if not levels or _ASKS.search(note.text) or note.role in ("hypothesis", "question"):
         return
     found = asked_series(blank(note.text, levels), study, brief)
     for series in list(found)[:3]:

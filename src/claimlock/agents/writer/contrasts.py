@@ -56,6 +56,9 @@ def choose_contrast(
     dimension = max(series.dimensions, key=lambda d: _claim(d, series, named[d], request, brief))
     every, asked = series.dimensions[dimension], named[dimension]
     contexts = _contexts(series, dimension, named)
+    if len(contexts) > MAX_CONTEXTS:  # what the title names must not be what is left out
+        title = terms(brief.said("title"))
+        contexts.sort(key=lambda c: not any(terms(x) and terms(x) <= title for _, x in c))
     kept = tuple(contexts[:MAX_CONTEXTS])
     if all(map(names.is_number, every)):
         ends = sorted(asked, key=float) if len(asked) > 1 else [every[0], *(asked or every[-1:])]
@@ -78,7 +81,9 @@ def _contexts(series: Series, dimension: str, named: dict[str, list[str]]) -> li
     every = list(dict.fromkeys(others))
     contexts = [c for c in every if all(level in named[d] for d, level in c if named[d])] or every
     for name, levels in series.dimensions.items():
-        long_run = len(levels) > MAX_CONTEXTS and all(map(names.is_number, levels))
+        long_run = max(len(levels), len(contexts)) > MAX_CONTEXTS and all(
+            map(names.is_number, levels)
+        )
         if name != dimension and long_run and not named[name]:
             last = max((dict(context)[name] for context in contexts), key=float)
             contexts = [context for context in contexts if (name, last) in context]
@@ -154,7 +159,39 @@ def _reference(levels: Sequence[str], brief: Brief) -> str:
         called += rf"|\b(?:baseline|control|reference)(?: \w+)?(?: is| was|,|:)? \(?{name}(?![\w-])"
         if re.search(called, said) or any(map(names.is_reference, glosses(level, said))):
             return level
-    return next((level for level in levels if names.is_reference(level)), "")
+    # What all the others are variants of: `resin`, beside `resin-F10` and `resin-F20`.
+    shortest = min(levels, key=len)
+    varied = [x for x in levels if re.match(rf"{re.escape(shortest)}[-_+ ]", x)]
+    stock = shortest if 1 < len(varied) == len(levels) - 1 else ""
+    # Likewise the whole, beside several that each lack a part.
+    whole = [level for level in levels if not re.match(r"(?i)(?:no|without|w/o)[-_ ]", level)]
+    if len(whole) == 1 and len(levels) > 2:
+        return whole[0]
+    return next((level for level in levels if names.is_reference(level)), stock)
+
+
+def _is_the_pair(series: Series, study: Study) -> bool:
+    """Whether a test that names no groups can only be of these two: of the arms, not the sexes."""
+    splits = [s for s in study.series if s.metric == series.metric and len(s.measures) == 2]
+    assigned = [s for s in splits if any(map(names.is_condition_name, s.dimensions))]
+    return {tuple(s.dimensions) for s in assigned or splits} == {tuple(series.dimensions)} and (
+        series in splits
+    )
+
+
+def recorded_estimate(study: Study, series: Series, test: Measure) -> Measure | None:
+    """The estimate, with its interval, that stands in one row with a test of `series`."""
+    tests = next(each for each in study.series if test in each.measures)
+    found = [
+        measure
+        for each in study.series
+        if each.block == tests.block != series.block and each is not tests
+        for measure in each.measures
+        if measure.labels == test.labels
+        and {"low", "high"} <= measure.parts.keys()
+        and terms(tests.metric) - _TEST_WORDS <= terms(each.metric)
+    ]
+    return found[0] if len(found) == 1 else None
 
 
 def recorded_test(study: Study, series: Series, first: Measure, second: Measure) -> Measure | None:
@@ -185,7 +222,7 @@ def recorded_test(study: Study, series: Series, first: Measure, second: Measure)
                 and rest <= terms(series.metric)
                 and sum(rest <= terms(s.metric) for s in siblings) == 1
             )
-            only_pair = len(series.measures) == 2 and not named
+            only_pair = not named and _is_the_pair(series, study)
             if (named == wanted or only_pair) and (unnamed or ours) and test.count == 1:
                 return test
     return None

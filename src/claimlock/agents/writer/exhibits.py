@@ -36,8 +36,13 @@ def results_table(contrasts: Sequence[Contrast], facts: Facts, label: str) -> Ta
     if len(rows) < 2:
         return None
     fixed = tuple(label for label in rows[0] if all(label in row for row in rows))
+    # Settings that are numbers come first: between names and results they read as results.
     varying = sorted(
-        (d for d, _ in rows[0] if d not in dict(fixed)), key=lambda d: d == main.dimension
+        (d for d, _ in rows[0] if d not in dict(fixed)),
+        key=lambda d: (
+            not all(map(names.is_number, main.series.dimensions[d])),
+            d == main.dimension,
+        ),
     )
     rows.sort(key=lambda row: [_place(main.series, d, dict(row)[d]) for d in varying])
     body = [
@@ -188,7 +193,11 @@ def _kind(dimension: str, contrast: Contrast) -> str:
 def _cell(dimension: str, level: str, study: Study) -> str:
     """A level under a heading that names its kind, so without "the" or the kind."""
     name, bare = study.level_name(dimension, level), level.replace("_", " ")
-    return name if study.alias(level) or name.lower() == bare.lower() else bare
+    return (
+        name
+        if study.alias(level) or name.lower().replace("-", "") == bare.lower().replace("-", "")
+        else bare
+    )
 
 
 def _heading(series: Series, study: Study) -> str:

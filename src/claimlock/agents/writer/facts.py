@@ -2,10 +2,11 @@
 
 import hashlib
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Literal
 
+from claimlock.agents.writer.names import Role, is_test
 from claimlock.agents.writer.readings import Labels
 from claimlock.agents.writer.study import Measure, Study
 from claimlock.core.errors import InputError
@@ -22,6 +23,7 @@ class Number:
     text: str
     binding: str
     value: float
+    is_bound: bool = False  # `text` is only above `value`, as in p < 0.001
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,7 @@ class Fact:
     pieces: tuple[str | Number, ...]
     metric: str
     labels: Labels
+    p: Number | None = None  # of a test, which may print its statistic too
 
     @property
     def numbers(self) -> list[Number]:
@@ -75,7 +78,10 @@ class Facts:
         centre = self._number(measure.binding, is_count=measure.is_count)
         pieces: list[str | Number] = [centre]
         unit = "" if bare else _unit(measure.unit)
-        if spread := spread_of(measure):
+        if "events" in measure.parts:
+            events, size = (self._part(measure, role) for role in ("events", "n"))
+            pieces += [unit, " [", events, " of ", size, "]"]
+        elif spread := spread_of(measure):
             width = self._number(spread[1]).value
             shorter = round(math.log10(abs(centre.value or 1)) // 1 - math.log10(width or 1) // 1)
             digits = min(self.digits, max(self.digits - shorter, 2))
@@ -112,9 +118,7 @@ class Facts:
         """The number of replicates, or the `n` that is recorded beside a summary."""
         if measure.count > 1:
             return self.count(measure)
-        size = measure.parts["n"]
-        number = self._number(size.binding, is_count=size.values[0].is_integer())
-        return Fact("count", "sample size", (number,), "", ())
+        return Fact("count", "sample size", (self._part(measure, "n"),), "", ())
 
     def difference(self, first: Measure, second: Measure) -> Fact:
         low, high = sorted((first, second), key=lambda measure: measure.value)
@@ -142,8 +146,30 @@ class Facts:
         return self._fact("ratio", "ratio of ", [number], first, second)
 
     def test(self, test: Measure, first: Measure, second: Measure) -> Fact:
-        pieces: list[str | Number] = ["p = ", self._number(test.binding)]
-        return self._fact("test", "p-value of the difference in ", pieces, first, second)
+        p = self._number(test.binding)
+        pieces: list[str | Number] = ["p = ", p]
+        # A program prints 0 when it runs out of places. The other p-values show how many it had.
+        others = (m for s in self.study.series if is_test(s.metric) for m in s.measures)
+        if not test.value and any(
+            m.files == test.files and round(m.value, 2) != m.value for m in others
+        ):
+            pieces = ["p < ", replace(p, text="0.001", is_bound=True)]
+        if "t" in test.parts:
+            df: list[str | Number] = (
+                ["(", self._part(test, "df"), ")"] if "df" in test.parts else []
+            )
+            pieces = ["t", *df, " = ", self._part(test, "t"), ", ", *pieces]
+        if "d" in test.parts:
+            pieces += [", d = ", self._part(test, "d")]
+        return replace(
+            self._fact("test", "p-value of the difference in ", pieces, first, second), p=p
+        )
+
+    def _part(self, measure: Measure, role: Role) -> Number:
+        part = measure.parts[role]
+        if role in ("t", "d"):
+            return Number(f"{part.values[0]:.2f}", part.binding, part.values[0])
+        return self._number(part.binding, is_count=float(part.values[0]).is_integer())
 
     def _number(self, binding: str, digits: int = 0, *, is_count: bool = False) -> Number:
         value = evaluate(binding, self.evidence).value

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from claimlock.agents.writer import names
-from claimlock.agents.writer.contrasts import Contrast, recorded_test
+from claimlock.agents.writer.contrasts import Contrast, recorded_estimate, recorded_test
 from claimlock.agents.writer.facts import Facts, replicates, spread_of
 from claimlock.agents.writer.prose import Part, Sentence, in_series, sentence
 from claimlock.agents.writer.readings import Labels
@@ -30,6 +30,8 @@ class Finding:
 def state_finding(contrast: Contrast, wants: frozenset[str], facts: Facts) -> Finding:
     said: list[Sentence] = []
     lead: Sentence = ()
+    estimates = list(_estimates(contrast, facts)) if "interval" in wants else []
+    wants -= {"interval of a difference", "interval"} if estimates else set()
     for turn, context in enumerate(contrast.contexts):
         if measures := contrast.measures(context):
             stated = list(_compared(contrast, context, measures, wants, facts, turn))
@@ -38,7 +40,7 @@ def state_finding(contrast: Contrast, wants: frozenset[str], facts: Facts) -> Fi
     tested = any(isinstance(part, str) and "significant" in part for each in said for part in each)
     loose = list(_loose_tests(contrast, facts)) if "test" in wants and not tested else []
     missing = _missing(contrast, wants - {"test"} if loose else wants, facts)
-    return Finding(contrast, (*said, *loose), lead, tuple(missing))
+    return Finding(contrast, (*said, *estimates, *loose), lead, tuple(missing))
 
 
 def setting(context: Labels, study: Study) -> str:
@@ -54,7 +56,10 @@ def setting(context: Labels, study: Study) -> str:
             word = "at"
         else:
             bare = dimension[0] != "#" and " " not in name and not names.is_condition_name(kind)
-            word, name = "for", f"{kind} {name}" if bare else name
+            kinded = (
+                f"the {name} {kind}" if re.fullmatch(r"[a-z]+-[a-z]+", name) else f"{kind} {name}"
+            )
+            word, name = "for", kinded if bare else name
         phrases.setdefault(word, []).append(name)
     return " ".join(f"{word} {listing(named)}" for word, named in phrases.items())
 
@@ -175,6 +180,22 @@ def _test(contrast: Contrast, first: Measure, second: Measure, facts: Facts) -> 
     return [f" {verdict} statistically significant (", facts.test(test, first, second), ")"]
 
 
+def _estimates(contrast: Contrast, facts: Facts) -> Iterator[Sentence]:
+    """Quoted as recorded: the file may subtract the other way round, or adjust for something."""
+    study = facts.study
+    for context in contrast.contexts:
+        measures = contrast.measures(context)
+        for a, b in pairs_in(contrast, measures):
+            test = recorded_test(study, contrast.series, measures[a], measures[b])
+            estimate = test and recorded_estimate(study, contrast.series, test)
+            if estimate and (fact := facts.interval(estimate)):
+                pair = listing([study.level_name(contrast.dimension, level) for level in (a, b)])
+                metric = study.metric_name(contrast.series.metric)
+                kind = study.metric_name(estimate.metric).replace(metric, "").strip() or "estimate"
+                lead = f"for the comparison of {pair} in {metric} {setting(context, study)}".strip()
+                yield sentence(lead, f", the recorded {kind} was ", fact)
+
+
 def _loose_tests(contrast: Contrast, facts: Facts) -> Iterator[Sentence]:
     """P-values that name these conditions but cannot be tied to one comparison are only quoted."""
     study = facts.study
@@ -216,7 +237,12 @@ def _extras(
         kind = "recorded" if "low" in first.parts else "confidence"
         lead = f"with {kind} intervals, {quantity(first, study)} {where}".strip()
         yield sentence(lead, " was ", *in_series(items))
-    if "size" in wants and all(m.count > 1 or "n" in m.parts for m in shown.values()):
+    is_counted = "events" in first.parts
+    if (
+        "size" in wants
+        and not is_counted
+        and all(m.count > 1 or "n" in m.parts for m in shown.values())
+    ):
         sizes = in_series([[facts.size(measure), name] for name, measure in shown.items()])
         yield sentence(opening, "the sample size was ", *sizes)
     if "median" in wants and first.count > 1:

@@ -19,6 +19,8 @@ _COVARIATES = 6
 _MARK = re.compile(r"\*+|n\.s\.?|[+-]{2,}")
 _UNNAMED = re.compile(r"(?i)(?:column|unnamed:?)[ _]?\d*|index|idx|\W*|x|v1")
 _HOLDS_METRICS = re.compile(r"(?i)metrics?(?:.name)?|measure\w*|outcome|variable|quantity|endpoint")
+_ESTIMATES = stems("diff difference ratio effect coef coefficient beta hr rr meandiff")
+_REMARKS = re.compile(r"(?i)(?:\w+[ _])?(?:notes?|comments?|remarks?)")
 _SPLITS = stems(
     "train test validation cv evaluation inference macro micro peak total user sys wall"
 )
@@ -27,15 +29,20 @@ _SPLITS = stems(
 def table_readings(table: Table, brief: str) -> Iterator[Reading]:
     """One reading for each measured column in each group of rows."""
     replicates = [column for column in table.columns if _counts_replicates(column, brief)]
-    rest = [column for column in table.columns if column not in replicates]
+    rest = [c for c in table.columns if c not in replicates and not _REMARKS.fullmatch(c.name)]
     named = (re.sub(r" (?:id|no|number|idx|index)$", "", _lower(c.name)) for c in replicates)
     noun = next((name for name in named if name != "id" and not _UNNAMED.fullmatch(name)), "")
     views = _views(table, rest, replicates, brief)
     used = {column.name for factors in views for column in factors}
     measured = [c for c in rest if isinstance(c, NumberColumn) and c.name not in used]
+    events = {c.name: cell for c in rest if (cell := _event(c)) is not None and table.rows >= 20}
+    measured = [column for column in measured if column.name not in events]
     for factors in views:
         holder = _metric_column(factors, measured)
-        meanings = _meanings(measured, table.file, holder is not None)
+        name = table.file.rpartition("/")[2].rpartition(".")[0]
+        # Where rows name the conditions, `scores.csv` holds several scores, not one for several.
+        is_vague = bool(factors and replicates) and terms(name) <= stems("score count")
+        meanings = _meanings(measured, names.is_quantity(name) and not is_vague, holder is not None)
         groups = _groups(factors, table.rows)
         order = np.argsort(groups, kind="stable")
         members = np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
@@ -52,7 +59,9 @@ def table_readings(table: Table, brief: str) -> Iterator[Reading]:
             for column, (metric, role, more) in zip(measured, meanings, strict=True):
                 values = column.values[rows]
                 values = values[np.isfinite(values)]
-                if held and role == "value" and not metric:
+                if held and names.is_test(metric):
+                    metric = f"{names.split_role(held)[0]} {re.sub('^[pP]$', 'p-value', metric)}"
+                elif held and role == "value" and not metric:
                     metric, role = names.split_role(held)
                 elif held:
                     metric = f"{names.split_role(held)[0]} {metric}".strip()
@@ -60,6 +69,42 @@ def table_readings(table: Table, brief: str) -> Iterator[Reading]:
                     binding = bindings.col(table, column.name, where)
                     found = (binding, tuple(values.tolist()), table.file, column.unit, noun)
                     yield Reading(view, metric, role, labels + more, *found)
+            for outcome in (c for c in rest if c.name in events and c.name not in where):
+                seen = [cell for row in rows if (cell := _cell(outcome, int(row))) is not None]
+                if len(seen) > 1:
+                    metric = _rate_of(outcome.name)
+                    for role, binding, value in _share(table, outcome, where, seen):
+                        yield Reading(
+                            view, metric, role, labels, binding, (value,), table.file, "%", noun
+                        )
+
+
+def _rate_of(name: str) -> str:
+    return f"share {name}" if re.search(r"(?i)ed$", name) else f"{name} rate"
+
+
+def _event(column: Column) -> str | float | None:
+    """In a column of yes and no, or of 1 and 0, the cell that says that it happened."""
+    if isinstance(column, NumberColumn):
+        is_binary = {*np.unique(column.values[np.isfinite(column.values)])} == {0, 1}
+        return 1 if is_binary and not names.is_condition_name(column.name) else None
+    said = {level.lower(): level for level in column.levels}
+    pairs = (("yes", "no"), ("y", "n"), ("true", "false"))
+    return next(
+        (said[p[0]] for p in pairs if sorted(map(str.lower, column.levels)) == sorted(p)), None
+    )
+
+
+def _share(
+    table: Table, outcome: Column, where: dict[str, str | float], seen: list[str | float]
+) -> Iterator[tuple[Role, str, float]]:
+    """How often it happened, among the rows that say whether it did."""
+    event = _event(outcome) or ""
+    events = bindings.rows(table, where | {outcome.name: event})
+    size = f"count({bindings.col(table, outcome.name, where)})"
+    yield "value", f"(100 * {events} / {size})", 100 * seen.count(event) / len(seen)
+    yield "events", events, seen.count(event)
+    yield "n", size, len(seen)
 
 
 def _lower(name: str) -> str:
@@ -183,20 +228,25 @@ def _metric_column(factors: list[Column], measured: list[NumberColumn]) -> Label
 
 
 def _meanings(
-    measured: list[NumberColumn], file: str, rows_name_metrics: bool
+    measured: list[NumberColumn], file_names_metric: bool, rows_name_metrics: bool
 ) -> list[tuple[str, Role, Labels]]:
     """For each column: its quantity, its role, and the condition that its header names."""
     split = [names.split_role("value" if _UNNAMED.fullmatch(c.name) else c.name) for c in measured]
+    tests = [base for base, _ in split if names.is_test(base)]
     for at, (base, role) in enumerate(split):
-        if at and not base and role not in ("value", "n"):
-            split[at] = split[at - 1][0], role
+        if len(tests) == 1 and (part := names.role_in_test(measured[at].name)):
+            split[at] = tests[0], part
+        elif at and not base and role not in ("value", "n"):
+            earlier = [base for base, _ in split[:at] if base not in tests] or tests
+            split[at] = earlier[-1], role
     bases = list(dict.fromkeys(base for base, _ in split if base and not names.is_test(base)))
     if rows_name_metrics and any(not base and role == "value" for base, role in split):
         return [(base, role, ()) for base, role in split]
     conditions = any(names.is_reference(base) or names.is_proposal(base) for base in bases)
-    file_names_metric = names.is_quantity(file.rpartition("/")[2].rpartition(".")[0])
     headed: dict[str, tuple[str, str]] = {}
-    if rows_name_metrics or (
+    # Beside a p-value, `difference` and `hazard_ratio` are estimates, and no conditions.
+    estimates = bool(tests) and all(terms(base) & _ESTIMATES for base in bases)
+    if (rows_name_metrics and not estimates) or (
         len(bases) > 1
         and (conditions or file_names_metric)
         and not any(map(names.is_quantity, bases))

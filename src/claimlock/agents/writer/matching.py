@@ -1,7 +1,8 @@
 """Finds the conditions and quantities of a study that a piece of the brief speaks of."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
+from pathlib import PurePosixPath
 
 from claimlock.agents.writer import names
 from claimlock.agents.writer.brief import Brief
@@ -20,6 +21,7 @@ from claimlock.agents.writer.words import (
 _SPEED = re.compile(r"(?i)\b(?:fast(?:er|est)?|slow(?:er|est)?|speed\w*|how long|quick\w*)\b")
 _TIMING = stems("time latency throughput")
 _STATISTIC_WORDS = stems("mean average median score value")
+_SCALES = stems("index score rate share")
 _MOST_LEVELS = 200
 
 
@@ -45,7 +47,8 @@ def level_mentions(text: str, study: Study, brief: Brief) -> list[Mention[str]]:
             known.append(f"{float(level) * 100:g}")
         elif level.isdigit():
             known.append(f"{int(level):,}")
-    return find_mentions(text, spellings)
+    # CIFAR-10-C is another data set than CIFAR-10.
+    return [m for m in find_mentions(text, spellings) if not re.match(r"-[A-Z]\b", text[m.end :])]
 
 
 def _written_out(label: str, text: str) -> list[str]:
@@ -112,15 +115,24 @@ def _fit(name: str, words: list[str]) -> tuple[frozenset[str], float]:
     if len(found) == len(wanted):
         return used, 1.0
     heads = (wanted & names.QUANTITIES) - stems("change level")
+    # "Shannon diversity" is the Shannon index, but "pain duration" is no pain score.
+    if heads <= _SCALES and wanted - heads == found.keys():
+        last = max(at for at, word in enumerate(words) if stem(word) in used)
+        if not terms(" ".join(words[last + 1 : last + 2])) & names.QUANTITIES - _SCALES:
+            heads = frozenset()
     if not heads and 2 * len(found) >= len(wanted):
         heads = wanted - QUALIFIERS - ASKING - stems("sample total")
     heads |= {term for term in wanted if not re.search("[aeiouy]", term) and len(term) > 1}
     if not (matched := {term for head in heads & found.keys() for term in found[head]}):
         return frozenset(), 0.0
     at = min(at for at, word in enumerate(words) if stem(word) in matched)
+    while at and stem(words[at - 1]) in used:
+        at -= 1
     before = stem(words[at - 1]) if at and words[at - 1] not in FUNCTION_WORDS else ""
     other_stage = before in QUALIFIERS and bool(wanted & QUALIFIERS)
-    other_kind = bool(before) and before not in ASKING and used <= names.BROAD
+    # Impact strength is no tensile strength, though classification accuracy may be test accuracy.
+    is_specific = bool(wanted - found.keys() - QUALIFIERS - _SCALES) and heads <= names.QUANTITIES
+    other_kind = bool(before) and before not in ASKING and (used <= names.BROAD or is_specific)
     if before not in wanted and (other_stage or other_kind):
         return frozenset(), 0.0
     return used, len(found) / len(wanted)
@@ -133,7 +145,9 @@ def _spellings(term: str, words: list[str]) -> set[str]:
         run = words[at : at + len(term)]
         clipped = len(term) >= 4 and word.startswith(term) and term not in names.QUANTITIES
         initials = len(term) > 2 and term == "".join(each[0] for each in run)
-        if stem(word) == term or clipped:
+        root = stem(word)  # "converts" for a conversion, "inhibits" for an inhibition
+        is_verb = len(root) > 5 and term in (f"{root}ion", f"{root}ation", f"{root[:-1]}sion")
+        if root == term or clipped or (is_verb and term not in QUALIFIERS):
             found.add(stem(word))
         elif initials and not FUNCTION_WORDS & {*run}:
             found.update(map(stem, run))
@@ -145,13 +159,29 @@ def choose_series(
 ) -> tuple[tuple[Series, ...], tuple[Series, ...]]:
     """The best series for each quantity that was named, and those that fit just as well."""
     place = {stem(word): at for at, word in enumerate(TOKEN.findall(text))}
+    # A column that is asked for as an outcome does not also split the other outcomes.
+    outcomes = {term for used in found.values() for term in used}
+    outcomes -= terms(" ".join(re.findall(r"(?i)\b(?:by|with and without) ([\w -]+)", text)))
     chosen, rivals = [], []
     for used in sorted({*found.values()}, key=lambda used: sorted(place.get(t, 0) for t in used)):
-        merits = {s: _merit(s, levels, text, brief) for s in found if found[s] == used}
+        merits = {s: _merit(s, levels, text, brief, outcomes) for s in found if found[s] == used}
         best = max(merits, key=merits.__getitem__)
         chosen.append(best)
         rivals += [s for s in merits if s is not best and merits[s] == merits[best]]
     return tuple(chosen), tuple(rivals)
+
+
+def filed_series(text: str, study: Study) -> tuple[Series, ...]:
+    """Up to three quantities of the file that `text` names, as "the ablation" does."""
+
+    def is_named(series: Series) -> bool:
+        name = terms(PurePosixPath(series.files[0]).stem) - ASKING - names.QUANTITIES
+        return len(series.files) == 1 and bool(name) and name <= terms(text)
+
+    found = [
+        s for s in study.series if s.dimensions and not names.is_test(s.metric) and is_named(s)
+    ]
+    return tuple(series for series in found if series.block == found[0].block)[:3]
 
 
 def main_series(brief: Brief, study: Study, levels: Sequence[Mention[str]]) -> tuple[Series, ...]:
@@ -171,11 +201,15 @@ def main_series(brief: Brief, study: Study, levels: Sequence[Mention[str]]) -> t
 
 
 def _merit(
-    series: Series, levels: Iterable[Mention[str]], text: str, brief: Brief
+    series: Series,
+    levels: Iterable[Mention[str]],
+    text: str,
+    brief: Brief,
+    outcomes: Set[str] = frozenset(),
 ) -> tuple[int, ...]:
     own = {level for each in series.dimensions.values() for level in each}
     own |= {level for _, level in series.scope}
-    asked = [terms(name) <= terms(text) for name in series.dimensions if name[0] != "#"]
+    asked = [terms(name) <= terms(text) - outcomes for name in series.dimensions if name[0] != "#"]
     file = series.files[0].rpartition("/")[2]
     return (
         len(own & {mention.key for mention in levels}),

@@ -7,7 +7,7 @@ from typing import Literal
 from claimlock.agents.writer.words import stems, terms, tokens
 from claimlock.core.units import unit_in_name
 
-Role = Literal["value", "sd", "se", "low", "high", "margin", "n"]
+Role = Literal["value", "sd", "se", "low", "high", "margin", "n", "events", "t", "df", "d"]
 
 _HIGHER_IS_BETTER = stems(
     """accuracy auc auprc f1 precision recall sensitivity specificity bleu rouge meteor r2 reward
@@ -43,6 +43,12 @@ _ROLES: tuple[tuple[Role, str], ...] = (
     ("margin", r"(?:95 )?ci(?: ?95)?"),
     ("value", r"means?|avg|values?|estimate"),
 )
+# What a table of tests records beside each p-value.
+_OF_A_TEST: tuple[tuple[Role, str], ...] = (
+    ("t", r"t(?: ?(?:stat\w*|value))?"),
+    ("df", r"df|dof"),
+    ("d", r"(?:effect size )?(?:cohen(?: ?s)? )?d"),
+)
 _REPLICATE = (
     r"seed|run|rep|replicate|replication|repeat|repetition|fold|trial|subject|participant|patient"
     r"|rater|sample|specimen|animal|plot|respondent|student|block|item|id"
@@ -50,9 +56,10 @@ _REPLICATE = (
 _REFERENCE = r"base ?line|base|control|ctrl|placebo|ref|reference|vanilla|standard|default|sham"
 _SPELLED_OUT = {"acc": "accuracy", "err": "error", "val": "validation", "eval": "evaluation"}
 _SPELLED_OUT |= {"ppl": "perplexity", "mem": "memory", "params": "parameters", "aucs": "AUC"}
+_SPELLED_OUT |= {"meandiff": "mean difference", "diff": "difference"}
 _AMOUNTS = "t|kg|g|mg|ug|ng|mmol|umol|ml|kwh"
 _OTHER_UNITS = {unit.lower(): unit for unit in "mmHg MPa GPa kPa bpm ppm dB USD EUR kcal".split()}
-_OTHER_UNITS |= {"um": "µm", "hv": "HV", "fps": "fps", "qps": "qps", "mbps": "Mbps"}
+_OTHER_UNITS |= {"um": "µm", "hv": "HV", "fps": "fps", "qps": "qps", "mbps": "Mbps", "kops": "kops"}
 _CAPITALS = "auc auroc f1 r2 rmse mse mae mape rms kl bleu ece wer fid nll cpu gpu cv co2 psnr bmi"
 
 
@@ -74,6 +81,12 @@ def is_test(name: str) -> bool:
     return bool(named)
 
 
+def role_in_test(name: str) -> Role | None:
+    return next(
+        (role for role, pattern in _OF_A_TEST if re.fullmatch(pattern, _spaced(name))), None
+    )
+
+
 @cache
 def split_role(name: str) -> tuple[str, Role]:
     """`acc_sd` is the sd of `acc`. A bare `mean` or `sd` leaves the quantity empty."""
@@ -83,7 +96,8 @@ def split_role(name: str) -> tuple[str, Role]:
         return "", "n"
     plain = re.sub(r"[_\s]+|(?<!\d)\.|\.(?!\d)", " ", name).strip()
     for role, pattern in _ROLES:
-        places = [rf"^(?:{pattern})$", rf" \(?(?:{pattern})\)?$"]
+        # A heading that a sheet repeats, as it does `SD`, is read with a number after it.
+        places = [rf"^(?:{pattern})(?:[ .]\(?\d\)?)?$", rf" \(?(?:{pattern})\)?$"]
         if role in ("sd", "se", "value"):
             places += [rf"^(?:{pattern}) ", rf" (?:{pattern})(?= \S+$)"]
         for place in places:
@@ -152,6 +166,8 @@ def split_unit(name: str) -> tuple[str, str]:
     if unit := unit_in_name(name):
         suffix = r"\s*[(\[][^()\[\]]+[)\]]\W*$|\s*%|[_\s.-]+[^_\s.-]+$"
         return re.sub(suffix, "", name, count=1), unit.symbol
+    if typed := re.search(r"\s*[(\[]([^()\[\]\s]*[°%/µμ][^()\[\]\s]*)[)\]]$", name):
+        return name[: typed.start()], typed[1]
     return name, ""
 
 
@@ -161,7 +177,10 @@ def metric_name(metric: str) -> str:
     metric = re.sub(r"^(?:metrics|results|scores)[ .]", "", split_unit(metric)[0])
     metric = re.sub(r"^(?:n|num)[_ ](?=[a-z]+s$)", "number of ", metric)
     words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])|_", " ", metric).split()
-    words = [word.lower() if re.fullmatch(r"[A-Z][a-z]+", word) else word for word in words]
+    words = [
+        word.lower() if re.fullmatch(r"[A-Z][a-z]{2,}(?:-[a-z]+)*", word) else word
+        for word in words
+    ]
     name = " ".join(_SPELLED_OUT.get(word) or _acronym(word) for word in words)
     name = re.sub(r"^p value", "p-value", name)
     return re.sub(r"\btrain ?(?=time|loss|accuracy)", "training ", name)
@@ -172,8 +191,16 @@ def _acronym(word: str) -> str:
     return word.upper() if no_vowel or word in _CAPITALS.split() else word
 
 
-def level_name(dimension: str, level: str) -> str:
-    """A condition as the subject of a sentence. Unnamed dimensions start with `#`."""
+def is_adjective(level: str) -> bool:
+    sizes = "low|medium|high|small|large|full|none|new|old|standard"
+    return re.fullmatch(rf"(?:[a-z]+[_ -])?[a-z]{{2,}}[a-df-z]ed|{sizes}", level) is not None
+
+
+def level_name(dimension: str, level: str, noun: str = "") -> str:
+    """A condition as the subject of a sentence. Unnamed dimensions start with `#`.
+
+    `noun` is what the levels of the dimension describe, if they are adjectives.
+    """
     kind = "" if dimension.startswith("#") else metric_name(dimension)
     name = " ".join(level.replace("_", " ").split())
     if is_number(level):
@@ -186,6 +213,6 @@ def level_name(dimension: str, level: str) -> str:
         return f"the {name.lower()}"
     if len(name) == 1 or name.lower() in ("yes", "no", "true", "false", "on", "off"):
         return f"{kind or 'condition'} {name}"
-    if re.fullmatch(r"[a-z]{3,}ed|low|medium|high|small|large|full|none|new|old|standard", name):
-        return f"the {name} {kind or 'condition'}"
+    if is_adjective(name) or (noun and name.islower()):
+        return f"the {name} {noun or kind or 'condition'}"
     return _acronym(name)

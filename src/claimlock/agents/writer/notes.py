@@ -27,9 +27,14 @@ _READ_OF_A_SOURCE = 320
 
 def as_sentence(note: Note, materials: Materials, audit: Audit) -> Sentence:
     """The note with its citations and formulas; a TBD if the audit doubts it."""
-    if doubt := next((doubt for doubt in audit.doubts if doubt.note == note), None):
-        return (Gap(doubt.needed),)
     text = re.sub(r'"([^"]+)"', r"“\1”", _as_prose(note))
+    if doubt := next((doubt for doubt in audit.doubts if doubt.note == note), None):
+        around = re.split(rf"(?<![\w.,:-]){re.escape(doubt.numeral)}(?![\w:]|[.,]\d)", text)
+        if not doubt.numeral or len(around) != 2:
+            return (Gap(doubt.needed),)
+        return sentence(
+            *_parts(around[0], materials), Gap(doubt.needed), *_parts(around[1], materials)
+        )
     return sentence(*_parts(text, materials))
 
 

@@ -79,9 +79,12 @@ def interpretation(found: Sequence[Outcome], facts: Facts) -> Iterator[Sentence]
         first, second, metric = _names(outcome, facts)
         if reading := _reading(outcome, facts):
             alike.setdefault((metric, reading), []).append(f"between {first} and {second}")
+    joined: dict[tuple[str, ...], list[str]] = {}
     for (metric, reading), pairs in alike.items():
-        also = "".join(f", like that {pair}," for pair in pairs[1:2])
-        yield sentence(f"the gap in {metric} {pairs[0]}{also} {reading}")
+        joined.setdefault((reading, *pairs[:2]), []).append(metric)
+    for (reading, first, *rest), metrics in joined.items():
+        also = "".join(f", like that {pair}," for pair in rest)
+        yield sentence(f"the gap in {listing(metrics)} {first}{also} {reading}")
     yield from _trade_off(found, facts)
 
 

@@ -114,6 +114,7 @@ def path_labels(paths: Sequence[str]) -> tuple[dict[str, Labels], str]:
 
 def _parts(path: str) -> list[str]:
     file, _, part = path.partition("#")
+    part = re.sub(r"^(?:Sheet|Tabelle|Feuil|Hoja) ?1?$", "", part)
     parts = [*PurePosixPath(file).with_suffix("").parts, *filter(None, part.split("/"))]
     seed = r"(?i)(?:^|[_ .-])(?:seed|fold|rep|replicate|repeat|trial)[ _=-]?\d+(?![a-z])"
     return [re.sub(seed, "", part).strip("_- ") for part in parts]

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 
 from claimlock.agents.writer import absences, names
 from claimlock.agents.writer.brief import Brief, Note
+from claimlock.agents.writer.comparisons import COMPARING
 from claimlock.agents.writer.matching import (
     asked_series,
     choose_series,
+    filed_series,
     level_mentions,
     main_series,
 )
@@ -16,13 +18,16 @@ from claimlock.agents.writer.vocabulary import ASKING
 from claimlock.agents.writer.words import Mention, blank, find_mentions, terms
 
 _WANTS = {
-    "test": r"\bp[- ]?val\w*|\bsignifican\w*|\bstatistical(?:ly)?\b(?: tests?)?|\bp ?[<=]|\bt-test",
+    "test": r"\bp[- ]?val\w*|\bsignifican\w*|\bstatistical(?:ly)?\b(?: tests?)?|\bp ?[<=]|\bt-test"
+    r"|\bwith (?:the|a|its) tests?(?= and|[,.]|$)",
     "interval": r"(?:9\d ?% )?(?:(?:(?:confidence|credible|bootstrap\w*) )*intervals?|\bCIs?\b)",
     "spread": r"standard (?:deviation|error)s?|\b(?:SD|std|SEM?)\b|varia(?:nce|bility|tion)"
     r"|\bspread|uncertaint\w+|error bars?|deviations?|\bstab(?:le|ility)",
-    "relative": r"\brelative(?:ly)?\b(?! to)|\bper ?cent(?:age)?\b(?! points)|\bin %",
+    "relative": r"\brelative(?:ly)?\b(?! to)|\bper ?cent(?:age)?\b(?! points)|\bin %"
+    r"|\boverhead(?= of)",
     "ratio": r"how many times|speed-?up|\bfactor of|what factor|fold[- ]change|\bas a ratio",
-    "rank": r"\b(?:which|best|worst|highest|lowest|fastest|slowest|rank\w*|each|every|all)\b",
+    "rank": r"\b(?:which|best|worst|highest|lowest|fastest|slowest|rank\w*|each|every|all)\b"
+    r"|\bthe (?:most|least|three|four|five)\b",
     "median": r"\bmedians?\b",
     "size": r"sample sizes?|(?:how many|number of) "
     r"(?:seeds|runs|folds|replicates|participants|patients|subjects)",
@@ -30,7 +35,12 @@ _WANTS = {
 _ANY_WANT = re.compile("|".join(_WANTS.values()), re.IGNORECASE)
 _OF_A_GAP = re.compile(
     r"(?i)(?:interval|CI)s? (?:of|for|on|around) (?:the|that|this) (?:\w+ )?(?:diff|gain|gap|impro)"
+    r"|\bdifference\b[^,.;]*,? with (?:its|an?|the) (?:9\d ?% )?(?:CI|conf)"
 )
+_ALONG = re.compile(
+    r"(?i)\b(?:up|down|(?:ris|grow|fall|drop|[a-z]+creas|scal|var)\w*) with ([\w ]+)"
+)
+_REFERS_BACK = re.compile(r"(?i)\b(?:it|this|(?:is|was) that|that (?:is|was))\b")
 _COMPARES = re.compile(r"(?i)compar|better|effect|help|hurt|improv")
 
 
@@ -52,16 +62,41 @@ def read_requests(brief: Brief, study: Study) -> list[Request]:
     main = opening or (brief.of("title", "background") or brief.notes)[0]
     first = _request(main, brief, study, [], is_main=True)
     requests: list[Request] = []
-    for note in brief.of("ask", "question"):
-        if note is not opening and (note.role == "ask" or note.text.endswith("?")):
+    for note in brief.notes:
+        if note.role == "ask" or (
+            note.role == "question" and note is not opening and note.text.endswith("?")
+        ):
             requests.append(_request(note, brief, study, [first, *requests]))
-    covered = {series.metric for request in requests for series in request.series}
+        elif note.role in ("background", "contribution") and "@" not in note.text:
+            requests += _in_passing(note, brief, study)
+    covered = {
+        series.metric for r in requests for series in r.series if r.note.role in ("ask", "question")
+    }
     missing = first.missing if opening and not brief.of("ask") else ()
     if not covered:
         found = first.series or main_series(brief, study, first.levels)
         return [replace(first, series=found, missing=missing), *requests]
-    more = tuple(series for series in first.series if opening and series.metric not in covered)
+    # Where the question names a quantity loosely, the findings say which one it means.
+    named = asked_series(blank(main.text, first.levels), study, brief)
+    settled = [used for series, used in named.items() if series.metric in covered]
+    more = tuple(
+        series
+        for series in first.series
+        if opening and series.metric not in covered and named.get(series) not in settled
+    )
     return [replace(first, series=more, missing=missing), *requests]
+
+
+def _in_passing(note: Note, brief: Brief, study: Study) -> list[Request]:
+    """A result that the author states along the way is printed, so its values must be too."""
+    if re.search(r"(?i)^(?:the|our) [\w -]+ show", note.text) and (
+        found := filed_series(note.text, study)
+    ):
+        return [Request(note, found, (), frozenset())]
+    if not COMPARING.search(note.text):
+        return []
+    request = _request(note, brief, study, [], is_main=True)
+    return [replace(request, missing=())] if request.levels and request.series else []
 
 
 def _request(
@@ -71,16 +106,24 @@ def _request(
     levels = tuple(level_mentions(note.text, study, brief))
     text = blank(note.text, levels)
     held = {term for series in study.series for term in terms(series.metric)}
+    if any("d" in series.measures[0].parts for series in study.series):
+        text = re.sub(r"(?i)effect sizes?|cohen'?s d", lambda _: "p-value".ljust(len(_[0])), text)
     statistics = [m for m in absences.STATISTICS.finditer(text) if terms(m[0]) - ASKING - held]
     text = blank(text, [Mention("", *match.span()) for match in statistics])
     wants = {want for want, pattern in _WANTS.items() if re.search(pattern, text, re.IGNORECASE)}
     wants |= {"interval of a difference"} if _OF_A_GAP.search(text) else set()
     kinds = {d: [names.metric_name(d)] for s in study.series for d in s.dimensions if d[0] != "#"}
     text = _ANY_WANT.sub(lambda want: "§" * len(want[0]), text)
+    by = [m for m in find_mentions(text, kinds) if text[: m.start].endswith(("by ", "across "))]
+    wants |= {"rank"} if by else set()
+    if (along := _ALONG.search(text)) and asked_series(text[: along.start()], study, brief):
+        text = blank(text, [Mention("", *along.span(1))])
     whole = asked_series(text, study, brief)
     # "model" is a dimension, but not in "model size".
     apart = (
-        m for m in find_mentions(text, kinds) if not any(terms(m.key) < t for t in whole.values())
+        m
+        for m in find_mentions(text, kinds)
+        if m in by or not any(terms(m.key) <= t for t in whole.values())
     )
     text = blank(text, apart)
 
@@ -96,7 +139,13 @@ def _request(
         return Request(note, chosen, levels, frozenset(wants), tuple(missing), rivals)
 
     previous = next((request for request in reversed(earlier) if request.series), None)
-    strange = {term for term in terms(text) - recorded if not term[0].isdigit()}
+    if previous and re.match(r"(?i)(?:the |do the )?same\b|likewise|ditto", note.text):
+        wants, levels = wants | previous.wants, levels or previous.levels
+    elif previous and len(levels) == 1 and _REFERS_BACK.search(note.text):
+        levels = (*previous.levels[:1], *levels)
+    # A word before a condition, as in "than neat resin", describes it.
+    bare = re.sub(r"(?<=than )\w+ §", "§", text)
+    strange = {term for term in terms(bare) - recorded if not term[0].isdigit()}
     if chosen:
         metric = study.metric_name(chosen[0].metric)
         unknown = list(absences.absent_settings(note.text, text, metric, described, recorded))
@@ -105,11 +154,15 @@ def _request(
             chosen = ()
     elif missing and not wants - {"rank", "relative", "ratio"}:
         pass
+    elif not missing and not strange - described and (filed := filed_series(text, study)):
+        chosen = filed
     elif not missing and (strange - described or (strange and not _compares(text, levels, wants))):
         missing.append(absences.topic(note.text))
         chosen = main_series(brief, study, levels)[:1] if len(levels) > 1 else ()
     elif previous and (
-        wants - {"rank"} or re.search(r"(?i)\b(?:it|this|that)\b", text)
+        wants - {"rank"}
+        or previous.note.line == note.line
+        or re.search(r"(?i)\b(?:it|this|that)\b", text)
     ):  # "Is that significant?"
         chosen, levels = previous.series[:1], levels or previous.levels
     elif not (chosen := main_series(brief, study, levels)[:1]) and not missing:

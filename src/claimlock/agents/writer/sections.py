@@ -83,10 +83,9 @@ def _abstract(blueprint: Blueprint, materials: Materials, audit: Audit) -> list[
     background = (
         as_sentence(note, materials, audit) for note in materials.brief.of("background")[:1]
     )
-    # An abstract cites nothing, so a statement that needs its citation stays out of it.
     opening = [
         said
-        for said in (*background, *blueprint.question[:1])
+        for said in map(_uncited, (*background, *blueprint.question[:1]))
         if all(isinstance(p, str) for p in said)
     ]
     if audit.route == "proposal":
@@ -100,6 +99,16 @@ def _abstract(blueprint: Blueprint, materials: Materials, audit: Audit) -> list[
         leads.setdefault(claim.finding.contrast.series.metric, claim.finding.lead)
     spread = [said for said in blueprint.notation[:1] if "±" in words_of(said)]
     return [*opening, *blueprint.design, *spread, *list(leads.values())[:3]]
+
+
+def _uncited(said: Sentence) -> Sentence:
+    """An abstract cites nothing. A cited number needs its source, so that statement stays out."""
+    kept = [part for part in said if not isinstance(part, Cite) or part.in_text]
+    if len(kept) == len(said) or re.search(r"(?<![\w-])\d", words_of(said)):
+        return said
+    if not all(isinstance(part, str) for part in kept):
+        return said
+    return sentence(re.sub(r" +(?=[ ,.;])", "", words_of(tuple(kept))))
 
 
 def _introduction(

@@ -10,7 +10,7 @@ from claimlock.agents.writer import names
 from claimlock.agents.writer.layout import table_readings
 from claimlock.agents.writer.names import Role
 from claimlock.agents.writer.readings import Labels, Reading, leaf_readings, path_labels
-from claimlock.agents.writer.words import terms
+from claimlock.agents.writer.words import stem, terms
 from claimlock.evidence.model import Evidence, Leaf
 
 
@@ -69,9 +69,11 @@ class Study:
     series: tuple[Series, ...] = ()
     aliases: Mapping[str, str] = field(default_factory=dict)  # name in the paper to label
     cases: Mapping[str, str] = field(default_factory=dict)  # `ndcg` as the brief has it: nDCG
+    nouns: Mapping[str, str] = field(default_factory=dict)  # of "the mown plots", by dimension
 
     def level_name(self, dimension: str, level: str) -> str:
-        return self.alias(level) or self._cased(names.level_name(dimension, level))
+        noun, word = self.nouns.get(dimension, ""), self.cases.get(level, level)
+        return self.alias(level) or self._cased(names.level_name(dimension, word, noun))
 
     def metric_name(self, metric: str) -> str:
         return self.alias(metric) or self._cased(names.metric_name(metric))
@@ -108,9 +110,35 @@ def read_study(evidence: Evidence, brief: str, aliases: Mapping[str, str]) -> St
         for reading in _placed(files, brief):
             views[f"{next(iter(files))} by {reading.view}"].append(reading)
         series += [each for block, readings in views.items() for each in _series(block, readings)]
+    common = {stem(word) for word in re.findall(r"\b[a-z]+\b", brief)}
+    levels = (level for each in series for found in each.dimensions.values() for level in found)
+    lowered = {
+        x: x.lower() for x in levels if re.fullmatch("[A-Z][a-z]{2,}", x) and stem(x) in common
+    }
+    return Study(tuple(series), aliases, _cases(brief) | lowered, _nouns(series))
+
+
+def _cases(brief: str) -> dict[str, str]:
+    """The brief's spelling of names, such as nDCG, CIFAR-10 or, within a sentence, Shannon."""
     mixed = re.findall(r"\b(?:[a-z]+[A-Z]\w*|[A-Z]\w+[A-Z]\w*)\b", brief)
-    cases = {word.lower(): word for word in mixed if not re.search(rf"\b{word.lower()}\b", brief)}
-    return Study(tuple(series), aliases, cases)
+    mixed += re.findall(r"\b[A-Z][A-Za-z]+-\d+\b", brief)
+    mixed += re.findall(r"\b[a-z]+ ([A-Z][a-z]+)(?= [a-z]+)", brief)
+    lower = {*re.findall(r"\w+", brief)}
+    return {word.lower().replace("-", ""): word for word in mixed if word.lower() not in lower}
+
+
+def _nouns(series: Iterable[Series]) -> dict[str, str]:
+    nouns = {}
+    for each in series:
+        replicate = each.measures[0].replicate
+        for name, levels in each.dimensions.items():
+            if name[0] != "#" and 2 * sum(names.is_adjective(x.lower()) for x in levels) >= len(
+                levels
+            ):
+                is_thing = replicate in ("plot", "sample", "specimen", "animal", "patient")
+                is_thing &= not names.is_condition_name(name)
+                nouns[name] = f"{replicate}s" if is_thing else names.metric_name(name)
+    return nouns
 
 
 def _placed(files: Mapping[str, list[Reading]], brief: str) -> Iterable[Reading]:
@@ -162,7 +190,7 @@ def _series(block: str, readings: list[Reading]) -> Iterable[Series]:
                 ordered = sorted(found, key=float) if all(map(names.is_number, found)) else found
                 varying[dimension] = tuple(ordered)
         scope = tuple((name, *each) for name, each in levels.items() if len(each) == 1)
-        whole = all(m.count == 1 and m.value.is_integer() for m in measures)
+        whole = all(m.count == 1 and m.value.is_integer() and m.unit != "%" for m in measures)
         kept = [
             replace(m, labels=tuple((d, m.level(d)) for d in varying), is_count=whole)
             for m in measures

@@ -63,6 +63,7 @@ ASKING = CONNECTING | stems(
     seed fold total absolute real two three four five many less least go grow claim respective
     trade exact lose win advantage cut content remove check whether actually explain comment
     match similar comparable equal fewer far
+    honest sentence think believe guess goes ones dataset
     highlight clearly briefly direction magnitude baseline alternative competitor rest"""
 )
 # These tell one measurement of a quantity from another.
