@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import subprocess
@@ -143,7 +144,45 @@ def test_a_closed_pipe_is_quiet(study):
     command = [sys.executable, "-m", "claimlock", "check"]
     done = subprocess.run(command, stdout=write, stderr=subprocess.PIPE, check=False)
     os.close(write)
-    assert done.stderr == b""
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_closed_streams_are_no_fault(study, monkeypatch):
+    study.paper(RIGHT)
+    for name in ("stdin", "stdout"):
+        monkeypatch.setattr(sys, name, None)
+    assert study.run("check", "--format", "json") == 0
+    assert study.run("answer") == 2
+    for stream in (sys.stdin, sys.stdout):
+        stream.close()
+
+
+def test_a_full_disk_is_not_called_a_fault_of_the_program(study, monkeypatch):
+    def fail(*_):
+        raise OSError(28, "No space left on device", "build/x")
+
+    study.paper(RIGHT)
+    monkeypatch.delenv("CLAIMLOCK_DEBUG")
+    monkeypatch.setattr("claimlock.operations.check.trace_paper", fail)
+    assert study.run("check") == 2
+    assert "No space left on device\n  --> build/x" in study.err
+    assert "report" not in study.err
+
+
+def test_redirected_output_is_utf8_whatever_the_code_page(study, monkeypatch):
+    study.paper("Our model has a bias of −0.217.")
+    monkeypatch.delenv("PYTHONIOENCODING", raising=False)
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(file := io.BytesIO(), "cp1252"))
+    study.ok("claims", "--format", "csv")
+    assert "bias of −0.217" in file.getvalue().decode()
+
+
+def test_the_register_of_a_read_only_project_is_listed(study, monkeypatch):
+    study.paper(RIGHT)
+    study.write("claimlock.toml", "")
+    monkeypatch.setattr(os, "access", lambda path, mode, **_: not mode & os.W_OK)
+    study.ok("claims")
+    assert not (study.root / "claims.lock").exists()
 
 
 def test_check_loads_no_heavy_library(study):

@@ -33,9 +33,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # A check builds millions of small objects and frees few, so frequent collection is wasted.
     gc.set_threshold(2_000_000, 20, 100)
     atexit.register(gc.freeze)  # and so is the last one, as the process ends
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by whoever started the program
+            setattr(sys, name, Path(os.devnull).open("r+", encoding="utf-8"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows gives a file or a pipe a legacy code page, which would lose characters.
+            is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
     try:
         code = _run(words)
         sys.stdout.flush()
@@ -79,6 +84,10 @@ def _answer(words: list[str]) -> int:
         return INTERRUPTED
     except BrokenPipeError:
         raise
+    except SystemExit as ending:
+        if isinstance(ending.__context__, BrokenPipeError):  # Typer would say 1: "errors found"
+            raise ending.__context__ from None
+        raise
     except ClaimlockError as error:
         return _fail(error, words)
     except typer.TyperException as error:
@@ -86,12 +95,20 @@ def _answer(words: list[str]) -> int:
     except Exception as error:
         if os.environ.get("CLAIMLOCK_DEBUG"):
             raise
-        fault = InputError(
-            f"Claimlock failed unexpectedly: {type(error).__name__}: {error}",
-            help="please report this; CLAIMLOCK_DEBUG=1 shows where it happened",
-        )
-        return _fail(fault, words)
+        return _fail(_unforeseen(error), words)
     return code if isinstance(code, int) else 0
+
+
+def _unforeseen(error: Exception) -> InputError:
+    debug = "CLAIMLOCK_DEBUG=1 shows where it happened"
+    if isinstance(error, OSError) and error.strerror:
+        return InputError(
+            f"the system refused: {error.strerror}",
+            file=Path(error.filename) if isinstance(error.filename, str | Path) else None,
+            help=f"check the path, its permissions and the free space; {debug}",
+        )
+    message = f"Claimlock failed unexpectedly: {type(error).__name__}: {error}"
+    return InputError(message, help=f"please report this; {debug}")
 
 
 def _misuse(error: typer.TyperException, name: str) -> InputError:

@@ -5,14 +5,11 @@ from typing import Annotated
 
 import typer
 
-What = Annotated[
-    str,
-    typer.Argument(
-        metavar="WHAT",
-        help="G1 to G8, G7:SECTION, or a claim, binding, alias, exemption or source by its name"
-        " in `claimlock status --all`.",
-    ),
-]
+WHAT = (
+    "G1 to G8, G7:SECTION, or a claim, binding, alias, exemption or source by its name"
+    " in `claimlock status --all`."
+)
+What = Annotated[str, typer.Argument(metavar="WHAT", help=WHAT)]
 Reason = Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why. It is recorded.")]
 Key = Annotated[
     Path | None,

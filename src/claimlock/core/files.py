@@ -82,7 +82,7 @@ def shown(path: Path) -> str:
     """A path as reports give it: relative to the working directory, with forward slashes."""
     try:
         return Path(os.path.relpath(path)).as_posix()
-    except ValueError:  # on another Windows drive
+    except (ValueError, OSError):  # on another Windows drive, or the working directory is gone
         return path.as_posix()
 
 

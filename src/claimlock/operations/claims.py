@@ -1,5 +1,6 @@
 """The claim register of a project, or of any manuscript."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,6 +45,7 @@ def claims(
         found = advise(found, runner)
     unread = any(paper.not_checked for paper in report.papers) and not found
     saving = save and not (manuscripts or evidence or unread) and bool(find_project(project.root))
+    saving = saving and os.access(project.root, os.W_OK)  # someone else's can still be read
     if saving:
         save_claims(project, found)
     return Register(found, report.not_checked, saving)

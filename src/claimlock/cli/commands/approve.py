@@ -4,12 +4,12 @@ from typing import Annotated, get_args
 
 import typer
 
-from claimlock.cli.gate_options import Key, Reason, What, Who
+from claimlock.cli.gate_options import WHAT, Key, Reason, Who
 from claimlock.core.errors import InputError
 
 
 def command(
-    what: What = "",
+    what: Annotated[str, typer.Argument(metavar="[WHAT]", help=WHAT)] = "",
     edits: Annotated[
         str, typer.Option(metavar="TEXT", help="Approve with edits: say what you changed.")
     ] = "",
