@@ -356,6 +356,18 @@ def test_nothing_is_added_without_a_sound_record(run, listed, typed, says):
     assert says in text
 
 
+@pytest.mark.parametrize("indexed", [1, 2])
+def test_a_sequel_by_other_authors_is_added_as_another_work(run, indexed):
+    entry = "@article{{{0}, author={{Ada {0}}}, title={{{1}}}, journal={{Queues}}, year={{{2}}}}}\n"
+    title = "Waiting Times in Networks of Queues"
+    works = [entry.format("Lind", f"Improved {title}", 2011), entry.format("Okafor", title, 1994)]
+    Path("library.bib").write_text("".join(works[:indexed]))
+    Path("sources.bib").write_text(works[1])
+    build_index(Path("index"), [Path("library.bib")])
+    command = "refs", "add", f"Improved {title}", "--offline", "--index", "index"
+    assert [run(*command, "--format", "json")[1]["added"] for _ in "12"] == [True, False]
+
+
 def test_adding_from_the_index_stores_the_record(run, verify, index):
     Path("claimlock.toml").touch()
     assert run("refs", "add", "10.1000/q", *index)[0] == 0

@@ -19,6 +19,7 @@ from claimlock.literature.identifiers import Identifiers, identify
 from claimlock.literature.lookup import BY_TITLE, Sources, merged, relevant
 from claimlock.literature.model import Entry
 from claimlock.literature.records import Record
+from claimlock.literature.search.fusion import same_work
 from claimlock.literature.verdicts import Dossier, ReferenceVerdict
 from claimlock.operations.refs import USUAL_FILE, completed, open_sources, retraction_list, store
 
@@ -65,7 +66,8 @@ def add_reference(
 
     for old_key, entry in present.entries.items():
         verdict = judge(old_key, cited(entry), found) if _may_be(entry, record) else None
-        if verdict and verdict.record and verdict.status != "not_checked":
+        is_it = verdict and verdict.record and _is_entry_of(entry, verdict.record, record)
+        if verdict and is_it and verdict.status != "not_checked":
             return Added(old_key, path, "", verdict)
     taken = {name.lower() for name in (*present.entries, *(p.key for p in present.problems))}
     if key and (key.lower() in taken or not _KEY.fullmatch(key)):
@@ -96,6 +98,16 @@ def _may_be(entry: Entry, record: Record) -> bool:
     return (
         has_id or titles.likeness(re.sub(r"\\\w*", "", entry.fields.get("title", "")), record) > 70
     )
+
+
+def _is_entry_of(entry: Entry, nearest: Record, record: Record) -> bool:
+    """A sequel by other authors has nearly the same title, and is another work."""
+    said = cited(entry)
+    is_named = titles.likeness(said.title, record) == 100 or any(
+        said.ids.given().items() & record_ids(record).given().items()
+    )
+    by_them = people.align(said.authors, record.authors).share >= 0.5 and said.year == record.year
+    return same_work(nearest, record) and (is_named or by_them)
 
 
 def _find(work: str, author: str, year: int | None, sources: Sources) -> tuple[Record, Dossier]:
@@ -156,7 +168,8 @@ def _not_found(work: str, found: Dossier, sources: Sources) -> ClaimlockError:
     nearest = f"\nThe nearest are:\n{_listing(near)}" if near else ""
     if found.unanswered:
         why = "; ".join(found.unanswered)
-        return ClaimlockError(f"could not look up “{work}”: {why}{nearest}", help="try again later")
+        help = "try again later; with no network, use --offline --index DIR"
+        return ClaimlockError(f"could not look up “{work}”: {why}{nearest}", help=help)
     if not (sources.web or sources.indexes):
         return InputError("there is nowhere to look", help="name an index, or leave out --offline")
     where = "" if sources.web else " in the index"

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -41,6 +42,7 @@ def open_library(project: Project, scope: Scope) -> Iterator[Library]:
         if any(each.read and not each.complete for each in index.manifest.files.values())
     ]
     files = [*own_bibliographies(project), *Shelf(project.root / FOLDER).files] if scope.own else []
+    files = [file for file in files if not _is_blank(file)]
     if files:
         name = hashlib.sha256(os.fsencode(project.root.resolve())).hexdigest()[:16]
         folder = user_cache() / "libraries" / name
@@ -49,6 +51,15 @@ def open_library(project: Project, scope: Scope) -> Iterator[Library]:
         indexes.append(open_index(folder))
     with Web(project) as web:
         yield Library(web, indexes, services, cutoff, scope.method, skipped)
+
+
+def _is_blank(file: Path) -> bool:
+    """The bibliography that `init` makes has only comments."""
+    return (
+        file.suffix == ".bib"
+        and file.is_file()
+        and not re.search(rb"(?m)^[^%\n]*@", file.read_bytes())
+    )
 
 
 def own_bibliographies(project: Project) -> list[Path]:
