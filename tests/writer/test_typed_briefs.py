@@ -139,3 +139,25 @@ def test_counts_and_tests_pass_the_checker(make_project):
     written = write(make_project("Report pain with its p-value, and nausea in each arm.", TRIAL))
     assert "[4 of 20]" in written.manuscript.read_text().replace("\\", "")
     assert not [each for each in written.report.findings if each.rule != "placeholder"]
+
+
+SETS = {"r.csv": "run,set,loss\nrun_0,dino,9\nrun_0,moons,1\nrun_1,dino,7\nrun_1,moons,2"}
+
+
+def test_the_abstract_says_when_data_sets_disagree(drafted):
+    text, _ = drafted("Compare the loss of run_1 and run_0.", SETS)
+    assert text.count("in loss depended on the setting") == 2  # once in the conclusion
+
+
+def test_a_data_set_after_the_word_baseline_is_no_baseline(drafted):
+    brief = "We use run_0 as our start. Report the lowest loss, and the baseline on dino."
+    assert "between moons and dino" not in drafted(brief, SETS)[0]
+
+
+def test_the_authors_plot_of_a_finding_replaces_ours(make_project):
+    project = make_project("Report accuracy.\n\n![Our scores](figures/a.toml)")
+    (project.root / "figures").mkdir()
+    spec = 'kind = "bar"\ndata = "results/summary.csv"\nx = "model"\ny = "acc"'
+    (project.root / "figures/a.toml").write_text(spec)
+    methods, results = write(project).manuscript.read_text().split("# Results")
+    assert ("![" in methods, results.count("!["), "![Our scores" in results) == (False, 1, True)

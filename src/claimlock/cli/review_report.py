@@ -36,7 +36,7 @@ def review_text(review: Review, page: Path | None) -> str:
     lines += [] if review.weaknesses else ["  None was found."]
     lines += _section("Questions", review.questions)
     lines += _section("Limitations", review.limitations)
-    lines += _section("Prior work that was read", [work_line(each) for each in review.works])
+    lines += _section("Prior work that was found", [work_line(each) for each in review.works])
     lines += _section("Not checked", review.not_checked)
     lines += ["", *_at(account(review), "")]
     if page is None:

@@ -156,7 +156,8 @@ def _reference(levels: Sequence[str], brief: Brief) -> str:
         name = re.escape(level).replace("_", "[_ ]")
         called = rf"(?i)\b{name},? (?:is |as |was |serves as )?(?:the |our |a )?"
         called += r"(?:baseline|control|reference)\b"
-        called += rf"|\b(?:baseline|control|reference)(?: \w+)?(?: is| was|,|:)? \(?{name}(?![\w-])"
+        called += r"|\b(?:baseline|control|reference)(?! (?:on|in|at|for|and|with|than|to)\b)"
+        called += rf"(?: \w+)?(?: is| was|,|:)? \(?{name}(?![\w-])"
         if re.search(called, said) or any(map(names.is_reference, glosses(level, said))):
             return level
     # What all the others are variants of: `resin`, beside `resin-F10` and `resin-F20`.

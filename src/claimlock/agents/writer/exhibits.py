@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -21,6 +22,7 @@ from claimlock.evidence.bindings import evaluate
 from claimlock.tasks import Runner, Unanswered
 from claimlock.typeset import Plot
 from claimlock.typeset import Series as Plotted
+from claimlock.typeset.figures.specs import PlotSpec, read_spec
 
 MAX_ROWS = 24
 MAX_COLUMNS = 4
@@ -143,7 +145,9 @@ def supplied_figures(materials: Materials) -> Iterator[Figure]:
         name = re.sub(r"[^a-z]+", "-", path.stem.lower()).strip("-") or "figure"
         label = f"fig:supplied-{number}-{name}"
         if path.suffix == ".toml":
-            yield _drawn(label, caption, load_figure(root / path, root))
+            spec = read_spec(root / path)
+            shown = spec.y if isinstance(spec, PlotSpec) and isinstance(spec.y, str) else ""
+            yield replace(_drawn(label, caption, load_figure(root / path, root)), quantity=shown)
         else:
             yield Figure(label, caption, materials.figures[path], path.suffix.lower())
 
@@ -192,7 +196,7 @@ def _kind(dimension: str, contrast: Contrast) -> str:
 
 def _cell(dimension: str, level: str, study: Study) -> str:
     """A level under a heading that names its kind, so without "the" or the kind."""
-    name, bare = study.level_name(dimension, level), level.replace("_", " ")
+    name, bare = study.level_name(dimension, level).removeprefix("the "), level.replace("_", " ")
     return (
         name
         if study.alias(level) or name.lower().replace("-", "") == bare.lower().replace("-", "")

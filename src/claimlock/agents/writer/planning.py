@@ -27,9 +27,13 @@ def improve_blueprint(
     lines = [said for said in (*blueprint.question, *blueprint.design) if not has_gap(said)]
     about = " ".join([f"{blueprint.title}.", *map(plain_text, lines)])
     known = terms(f"{about} {brief.said('background', 'method')}") | vocabulary.CONNECTING
+    owned = brief.of("title") and len(blueprint.title.split()) >= _A_FULL_TITLE
 
     def problems(answer: Json) -> Iterator[str]:
-        for text in [answer["title"], *answer["keywords"]]:
+        for text in [
+            *[answer["title"]] * (not owned),
+            *answer["keywords"] * (not brief.of("keywords")),
+        ]:
             plain = all(c.isalpha() or c in " -:,?'" for c in text) and terms(text)
             if not plain or NUMBER_WORD.search(text):
                 yield "use plain words only, and no number"
@@ -70,7 +74,6 @@ def improve_blueprint(
             Decision("Blueprint", "replaced", refused, blueprint.title, (outcome.reason,))
         ]
     answer = outcome.value
-    owned = brief.of("title") and len(blueprint.title.split()) >= _A_FULL_TITLE
     first = [claims[name] for name in answer.get("order", [])]
     improved = replace(
         blueprint,

@@ -67,6 +67,7 @@ class Figure:
     content: Plot | bytes
     suffix: str = ".svg"
     data: tuple[str, ...] = ()  # the result files that it shows
+    quantity: str = ""  # the column that the author's own plot is of
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from claimlock.agents.writer.blueprint import Blueprint, Claim
 from claimlock.agents.writer.brief import Role
 from claimlock.agents.writer.contrasts import Contrast
 from claimlock.agents.writer.coverage import covers, topic_of
+from claimlock.agents.writer.names import is_number
 from claimlock.agents.writer.notes import as_paragraphs, as_sentence, is_addressed
 from claimlock.agents.writer.planned import is_planned
 from claimlock.agents.writer.prose import (
@@ -46,14 +47,25 @@ def plain_draft(blueprint: Blueprint, materials: Materials, audit: Audit) -> Dra
     brief = materials.brief
     measures = tuple(dict.fromkeys(m for claim in blueprint.claims for m in claim.measures))
     proposal = audit.route == "proposal"
+    supplied = list(exhibits.supplied_figures(materials))
+    # The author's plot of a reported quantity stands in for ours. Other figures are of the method.
+    name = materials.facts.study.metric_name
+    reported = {name(measure.metric) for measure in measures}
+    plots = {name(f.quantity): f for f in reversed(supplied) if name(f.quantity) in reported - {""}}
+    others = [figure for figure in supplied if figure not in plots.values()]
     sections = [
         Section("Abstract", _blocks([_abstract(blueprint, materials, audit)], "summary", measures)),
         Section("Introduction", _introduction(blueprint, materials, audit, measures)),
         Section("Related work", _blocks(_related(materials, audit), "sources")),
         Section(
-            "Proposed method" if proposal else "Methods", _methods(blueprint, materials, audit)
+            "Proposed method" if proposal else "Methods",
+            _methods(blueprint, materials, audit, others),
         ),
-        *(_planned(blueprint, materials) if proposal else _results(blueprint, materials, audit)),
+        *(
+            _planned(blueprint, materials)
+            if proposal
+            else _results(blueprint, materials, audit, plots)
+        ),
         *_closing(blueprint, materials, audit, measures),
         *_back_matter(blueprint, materials, audit),
     ]
@@ -98,7 +110,16 @@ def _abstract(blueprint: Blueprint, materials: Materials, audit: Audit) -> list[
     for claim in () if any(is_planned(c.finding) for c in blueprint.claims) else blueprint.claims:
         leads.setdefault(claim.finding.contrast.series.metric, claim.finding.lead)
     spread = [said for said in blueprint.notation[:1] if "±" in words_of(said)]
-    return [*opening, *blueprint.design, *spread, *list(leads.values())[:3]]
+    # One data set must not speak for the others where they disagree.
+    mixed = [
+        each
+        for each in outcomes.outcomes(_unplanned(blueprint))
+        if len(each.signs) > 1
+        and each.contrast.series.metric in list(leads)[:3]
+        and len({tuple(x for _, x in case if not is_number(x)) for case in each.cases}) > 1
+    ]
+    cautions = outcomes.verdicts(mixed[:2], materials.facts)
+    return [*opening, *blueprint.design, *spread, *list(leads.values())[:3], *cautions]
 
 
 def _uncited(said: Sentence) -> Sentence:
@@ -173,10 +194,9 @@ def _related(materials: Materials, audit: Audit) -> list[list[Sentence]]:
 
 
 def _methods(
-    blueprint: Blueprint, materials: Materials, audit: Audit
+    blueprint: Blueprint, materials: Materials, audit: Audit, figures: list[Figure]
 ) -> tuple[Paragraph | Figure, ...]:
     noted = as_paragraphs(materials.brief.of("method"), materials, audit)
-    figures = list(exhibits.supplied_figures(materials))
     shown = (
         [sentence("See also ", *in_series([[Ref(f.label)] for f in figures]))] if figures else []
     )
@@ -187,7 +207,9 @@ def _methods(
     )
 
 
-def _results(blueprint: Blueprint, materials: Materials, audit: Audit) -> Iterator[Section]:
+def _results(
+    blueprint: Blueprint, materials: Materials, audit: Audit, plots: dict[str, Figure]
+) -> Iterator[Section]:
     facts, study = materials.facts, materials.facts.study
     by_metric: dict[str, list[Claim]] = {}
     by_table: dict[object, list[Contrast]] = {}
@@ -212,7 +234,7 @@ def _results(blueprint: Blueprint, materials: Materials, audit: Audit) -> Iterat
     overview = [sentence(*in_series(pointers), ending)] if pointers else []
     yield Section("Results", (*_blocks([overview], "fixed"), *tables))
     for number, (metric, claims) in enumerate(by_metric.items(), 1):
-        plot = (
+        plot = plots.get(metric) or (
             exhibits.results_plot(claims[0].finding.contrast, facts, f"fig:results-{number}")
             if number <= MAX_PLOTS
             else None

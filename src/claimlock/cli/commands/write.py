@@ -48,7 +48,9 @@ def command(
         say(
             f"Sentences by {clean(runner.answerer.name)}: {counts['accepted']} accepted"
             f" ({counts['unchanged']} as in the plain draft), {counts['repaired']} repaired,"
-            f" {counts['replaced']} replaced, {counts['removed']} removed; {runner.spent}"
+            f" {counts['replaced']} replaced, {counts['removed']} removed"
+            + f"; {runner.spent}"
+            * (runner.answerer.name != "assistant")
         )
     elif model is None:
         say(f"Written by plain code. For a model's prose, pass --model with one of: {MODELS}.")

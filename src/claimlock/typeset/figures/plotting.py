@@ -124,4 +124,6 @@ def _name(level: Level, spec: PlotSpec) -> str:
 def _label(given: str | None, column: str | list[str], spec: PlotSpec) -> str:
     if given is not None:
         return given
-    return _name(column, spec) if isinstance(column, str) and column != "#file" else ""
+    if not isinstance(column, str) or column == "#file":
+        return ""
+    return _name(column, spec) if column in spec.names else column.replace("_", " ")
