@@ -2,8 +2,12 @@
 
 import pytest
 
+from claimlock.agents.writer.audit import audit_inputs
+from claimlock.agents.writer.blueprint import plan_paper
 from claimlock.agents.writer.brief import read_brief
-from claimlock.operations.write import write
+from claimlock.agents.writer.planning import improve_blueprint
+from claimlock.operations.write import gather, write
+from claimlock.tasks import Runner, scripted
 
 BARS = {
     "bars.csv": "Sample,Tensile strength (MPa),SD,Modulus (GPa),SD,Tg (°C),Shannon index\n"
@@ -161,3 +165,51 @@ def test_the_authors_plot_of_a_finding_replaces_ours(make_project):
     (project.root / "figures/a.toml").write_text(spec)
     methods, results = write(project).manuscript.read_text().split("# Results")
     assert ("![" in methods, results.count("!["), "![Our scores" in results) == (False, 1, True)
+
+
+MICE = {
+    "r.csv": "mouse,treatment,day,volume_mm3\n"
+    + "".join(
+        f"{arm[0]}{n},{arm},{day},{100 + growth * day + n}\n"
+        for arm, growth in (("vehicle", 40), ("drug", 10))
+        for n in range(5)
+        for day in (0, 10)
+    )
+}
+
+
+def test_animals_that_are_measured_repeatedly_are_replicates(drafted):
+    text, audit = drafted("Ten mice received it. Give volume at day 10, and median survival.", MICE)
+    assert "mean volume (502 ± 1.6 mm³) than drug (202 ± 1.6 mm³)" in text
+    assert (audit.missing, audit.conflicts) == (("median survival",), [])
+
+
+@pytest.mark.parametrize(
+    ("results", "said", "conflicts"),
+    [
+        (MICE, "At day 10 the volume was 60% smaller than with vehicle.", False),
+        (MICE, "At day 10 the volume was 90% smaller than with vehicle.", True),
+        (MICE, "Twelve mice received it.", True),
+        (TRIAL, "We enrolled 44 volunteers. Four withdrew.", False),
+        (TRIAL, "We enrolled 44 volunteers. Two withdrew.", True),
+        (TRIAL, "We screened 90 volunteers.", False),
+    ],
+)
+def test_a_number_that_follows_from_the_files_is_no_conflict(drafted, results, said, conflicts):
+    assert bool(drafted(said, results)[1].conflicts) == conflicts
+
+
+def test_the_terms_of_a_regression_are_not_ranked(drafted):
+    table = "term,estimate,std.error,p.value\nschool,0.084,0.006,0.0003\nunion,0.043,0.031,0.166"
+    text, audit = drafted("Report the union coefficient. Is it significant?", {"r.csv": table})
+    assert "union was 0.0430 ± 0.0310, which was not statistically significant (p = 0.166)" in text
+    assert not audit.missing
+
+
+def test_a_model_may_repeat_the_authors_title_with_its_number(make_project):
+    project = make_project("# Two gates for routing messages\n\nReport accuracy.")
+    materials = gather(project)
+    plain = plan_paper(materials, audit_inputs(materials))
+    model = scripted([{"title": plain.title, "keywords": ["gates", "routing"]}])
+    improved, refused = improve_blueprint(plain, materials, Runner(project, model))
+    assert (improved.keywords, refused) == (("gates", "routing"), [])

@@ -72,10 +72,12 @@ def absent_settings(
 
 def topic(asked: str) -> str:
     """A request as the name of what it asks for. Its numbers are left out: nothing backs them."""
-    verb = r"(?i)^(?:please |also )*(?:report|give|state|show|include|provide|say) (?:that )?"
+    verb = r"(?i)^(?:please |also )*(?:report|give|state|show|include|provide|say) (?:that |the )?"
     number = r"(?<![\w.-])(?!9[059] ?% (?:CI|conf))\d[\d,]*(?:\.\d+)?(?: ?%)?"
     text = re.sub(number, "…", re.sub(verb, "", asked))
-    text = re.sub(r"(?i)^we ask(?:ed)? ", "", " ".join(text.rstrip(".").split()))
+    text = re.sub(
+        r"(?i)^we ask(?:ed)? |,? (?:too|as well)$", "", " ".join(text.rstrip(".").split())
+    )
     return f"an answer to “{text}”" if text.endswith("?") else uncapitalised(text)
 
 

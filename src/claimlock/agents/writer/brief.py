@@ -49,6 +49,7 @@ _HEADINGS: tuple[tuple[Role, str], ...] = (
     ("contribution", r"contribution"),
     ("hypothesis", r"hypothes|expect|prediction"),
     ("method", r"method|set-?up|design|protocol|procedure|we did|approach|material|result files"),
+    ("method", r"^(?:the |user )?study$"),
     ("ask", r"finding|result|report|show|claim|outcome|want|cover|include|answer|analys[ie]s to"),
     ("ask", r"\bfound\b|\bpoints\b|\bto-? ?do\b|take-? ?(?:away|home)|message|\bneed|\bto say"),
     ("question", r"question|\baims?\b|objective|goal|purpose"),
@@ -79,6 +80,9 @@ _METHOD = re.compile(
     r"|\b(?:was|were) (?:\w+ly )?(?:[\w-]+ed|run|grown|made|taken|drawn|kept|held|built|given"
     r"|done|chosen|split|fit)\b"
     r"|^(?:the|this|our) (?:trial|study|design|experiment|survey) (?:was|had)"
+    r"|^we (?!propos|present|introduc|show|argu|believ|know|think|find|found"
+    r"|ha|are|can|do|lack|need|hope)"
+    r"[a-z]+ |^(?:\d+|two|three|four|five|six|eight|ten|twelve|\w+teen|\w+ty(?:-\w+)?) [a-z ]+ed\b"
     r"|\b(?:seeds?|folds?|replicates?|columns?|rows?)\b|\.(?:csv|tsv|jsonl?|xlsx)\b"
 )
 _CUES: tuple[tuple[Role, str], ...] = (
@@ -189,6 +193,7 @@ def _notes(source: str) -> Iterator[Note]:
         for sentence in sentences(text):
             before = last.get(paragraph)
             cued = _role(sentence, role, is_late=has_asked and before != "ask")
+            cued = "ask" if before == "ask" and cued == "question" else cued
             # A sentence with no cue of its own goes on with what its paragraph was doing.
             goes_on = before in ("method", "ask", "limitation") and "@" not in sentence
             found = last[paragraph] = cued or (before if before and goes_on else "background")

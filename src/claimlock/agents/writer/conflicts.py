@@ -12,7 +12,7 @@ from claimlock.agents.writer.absences import topic
 from claimlock.agents.writer.brief import Brief, Note, Role
 from claimlock.agents.writer.comparisons import COMPARING, NEGATION, judge_comparisons
 from claimlock.agents.writer.contrasts import recorded_test
-from claimlock.agents.writer.facts import Facts, print_number
+from claimlock.agents.writer.facts import Facts, print_number, replicates
 from claimlock.agents.writer.findings import ALPHA, Finding, pairs_in
 from claimlock.agents.writer.matching import asked_series, level_mentions
 from claimlock.agents.writer.study import Measure, Series, Study
@@ -35,10 +35,12 @@ _OUTCOME = re.compile(
     r"|drop|rose|fell|increas|decreas|found|saw|observ|remember|recall|hit|needs?\b|should be)"
 )
 _OCCASIONS = stems("time timepoint visit session phase condition")
-_ASKS = re.compile(r"(?i)\?$|\b(?:whether|if|how|which|may|might|could)\b")
-_PEOPLE = (
-    "participant subject patient respondent student undergraduate volunteer adult people".split()
+_NOT_ANALYSED = re.compile(
+    r"(?i)\b(?:exclu[ds]\w+|screened|invited|withdr[ea]wn?|dropped out|lost to|died|removed)\b"
 )
+_ASKS = re.compile(r"(?i)\?$|\b(?:whether|if|how|which|may|might|could)\b")
+_PEOPLE = """participants subjects patients respondents students undergraduates volunteers adults
+    people""".split()
 _THRESHOLD = re.compile(
     r"(?i)(?:below|above|least|most|until|threshold|target|than|within|[<>≤≥]) (?:of )?$"
 )
@@ -60,7 +62,7 @@ def brief_doubts(brief: Brief, study: Study) -> Iterator[Doubt]:
     for note in brief.notes:
         if note.role not in ("authors", "keywords", "instruction", "figure", "funding", "related"):
             levels = level_mentions(note.text, study, brief)
-            found = [*_counts(note, study), *_numbers(note, levels, brief, study)]
+            found = [*_counts(note, brief, study), *_numbers(note, levels, brief, study)]
             yield from found[:1] or _directions(note, levels, brief, study)
 
 
@@ -146,13 +148,19 @@ def _about(measure: Measure, study: Study) -> str:
     return f"the {study.metric_name(measure.metric)}" + (f" of {named}" if named else "")
 
 
-def _counts(note: Note, study: Study) -> Iterator[Doubt]:
+def _counts(note: Note, brief: Brief, study: Study) -> Iterator[Doubt]:
+    """Those who were screened or lost are in no file, and a count may include the lost."""
+    if _NOT_ANALYSED.search(note.text):
+        return
+    losses = (each.text for each in brief.notes if _NOT_ANALYSED.search(each.text))
+    lost = [numeral.value for text in losses for numeral in numerals_in(text)]
     for numeral in numerals_in(note.text):
         after = re.match(r" (?:random |independent |different |healthy )?(\w+)\b", numeral.after)
-        noun = after[1].lower().removesuffix("s") if after else ""
+        noun = after[1].lower() if after else ""
         is_people = noun in _PEOPLE or re.search(r"\b[Nn] ?= ?$", numeral.before)
-        kinds = {*_PEOPLE} if is_people else {noun} if after and after[1].endswith("s") else set()
-        counted = [s for s in study.series if s.measures[0].replicate in kinds]
+        kinds = _PEOPLE if is_people else [noun]
+        named = (series for series in study.series if series.measures[0].replicate)
+        counted = [series for series in named if replicates(series.measures[0]) in kinds]
         sizes = {measure.count for series in counted for measure in series.measures}
         totals = {sum(measure.count for measure in series.measures) for series in counted}
         # The same people may be measured under every level of a dimension.
@@ -164,11 +172,15 @@ def _counts(note: Note, study: Study) -> Iterator[Doubt]:
             if name == "#header" or names.is_number(level) or terms(name) & _OCCASIONS
         }
         is_ours = not re.search(r"@\w|\\cite", note.text)
-        if is_ours and sizes - {1} and numeral.value not in sizes | totals:
+        if (
+            is_ours
+            and sizes - {1}
+            and not any(numeral.value - n in sizes | totals for n in (0, *lost, sum(lost)))
+        ):
             first = counted[0].measures
             each = listing([str(size) for size in sorted({measure.count for measure in first})])
             held = f"{each} for each condition, {sum(measure.count for measure in first)} in all"
-            what = f"{first[0].replicate}s"
+            what = replicates(first[0])
             detail = f"the brief says {numeral.written} {what}; the files hold {held}"
             needed = _disagreement(f"the number of {what}")
             yield Doubt(note, True, detail, needed, numeral=numeral.written)
@@ -342,6 +354,7 @@ def _agrees(numeral: Numeral, series: Series, named: set[str]) -> bool:
                         one.value / other.value,
                         other.value / one.value,
                         100 * (one.value / other.value - 1),
+                        100 * (other.value / one.value - 1),
                     ]
     unit = parse_unit(series.measures[0].unit)
     scales = [1.0, 100.0, 0.01]

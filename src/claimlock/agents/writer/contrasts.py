@@ -180,6 +180,19 @@ def _is_the_pair(series: Series, study: Study) -> bool:
     )
 
 
+def own_test(study: Study, series: Series) -> Measure | None:
+    """The p-value in the row of a regression's coefficient."""
+    found = (
+        each.measures[0]
+        for each in study.series
+        if each.block == series.block
+        and names.is_test(each.metric)
+        and not each.dimensions
+        and terms(each.metric) - _TEST_WORDS == terms(series.metric) - _TEST_WORDS
+    )
+    return next(found, None) if "coefficient" in series.metric and not series.dimensions else None
+
+
 def recorded_estimate(study: Study, series: Series, test: Measure) -> Measure | None:
     """The estimate, with its interval, that stands in one row with a test of `series`."""
     tests = next(each for each in study.series if test in each.measures)

@@ -197,7 +197,8 @@ def spread_of(measure: Measure) -> tuple[str, str] | None:
 
 def replicates(measure: Measure) -> str:
     noun = {"": "observation", "rep": "repetition"}.get(measure.replicate, measure.replicate)
-    return f"{noun}s"
+    plurals = {"mouse": "mice", "fish": "fish", "person": "people", "child": "children"}
+    return plurals.get(noun, f"{noun}s")
 
 
 def _unit(unit: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from claimlock.agents.writer import names
-from claimlock.agents.writer.contrasts import Contrast, recorded_estimate, recorded_test
+from claimlock.agents.writer.contrasts import Contrast, own_test, recorded_estimate, recorded_test
 from claimlock.agents.writer.facts import Facts, replicates, spread_of
 from claimlock.agents.writer.prose import Part, Sentence, in_series, sentence
 from claimlock.agents.writer.readings import Labels
@@ -153,7 +153,10 @@ def _compared(
         order = [*order[:_LISTED], order[-1]]
     if order:
         values = in_series([[value[level], link + name[level] if level else ""] for level in order])
-        yield sentence(opening, f"{metric} was " if name else f"the {metric} was ", *values)
+        alone = next(iter(measures.values()))
+        test = [] if name else _verdict(own_test(study, contrast.series), alone, alone, facts)
+        lead = f"{metric} was " if name else f"the {metric} was "
+        yield sentence(opening, lead, *values, *([", which", *test] if test else []))
     for a, b in pairs:
         test = _test(contrast, measures[a], measures[b], facts)
         if printed[a] != printed[b] and (contrast.pairs or test or len(contrast.contexts) == 1):
@@ -173,7 +176,12 @@ def _gap(first: Measure, base: Measure, wants: frozenset[str], facts: Facts) -> 
 
 
 def _test(contrast: Contrast, first: Measure, second: Measure, facts: Facts) -> list[Part]:
-    test = recorded_test(facts.study, contrast.series, first, second)
+    return _verdict(
+        recorded_test(facts.study, contrast.series, first, second), first, second, facts
+    )
+
+
+def _verdict(test: Measure | None, first: Measure, second: Measure, facts: Facts) -> list[Part]:
     if test is None or not 0 <= test.value <= 1:
         return []
     verdict = "was" if test.value < ALPHA else "was not"
@@ -269,7 +277,7 @@ def _missing(contrast: Contrast, wants: frozenset[str], facts: Facts) -> Iterato
         for pair, places in untested.items() if len(untested) <= 2 else ():
             where = listing(places) if len(places) < len(groups) else ""
             yield f"p-value of a test of the difference in {metric} between {pair} {where}".strip()
-        if not contrast.dimension:
+        if not contrast.dimension and not own_test(study, contrast.series):
             yield f"p-value of a test of {metric}"
     if "interval" in wants and not all(facts.interval(m) or "margin" in m.parts for m in every):
         yield f"confidence interval of {metric}"

@@ -19,6 +19,7 @@ _COVARIATES = 6
 _MARK = re.compile(r"\*+|n\.s\.?|[+-]{2,}")
 _UNNAMED = re.compile(r"(?i)(?:column|unnamed:?)[ _]?\d*|index|idx|\W*|x|v1")
 _HOLDS_METRICS = re.compile(r"(?i)metrics?(?:.name)?|measure\w*|outcome|variable|quantity|endpoint")
+_HOLDS_TERMS = re.compile(r"(?i)term|predictor|covariate|regressor")
 _ESTIMATES = stems("diff difference ratio effect coef coefficient beta hr rr meandiff")
 _REMARKS = re.compile(r"(?i)(?:\w+[ _])?(?:notes?|comments?|remarks?)")
 _SPLITS = stems(
@@ -55,6 +56,8 @@ def table_readings(table: Table, brief: str) -> Iterator[Reading]:
             if len(where) < len(cells):
                 continue
             held = str(where[holder.name]) if holder else ""
+            if holder and _HOLDS_TERMS.fullmatch(holder.name):
+                held = f"coefficient of {held}"
             labels = tuple(_label(n, c) for n, c in where.items() if not holder or n != holder.name)
             for column, (metric, role, more) in zip(measured, meanings, strict=True):
                 values = column.values[rows]
@@ -140,6 +143,10 @@ def _counts_replicates(column: Column, brief: str) -> bool:
         counter = _UNNAMED.fullmatch(column.name) and bool(np.all(np.diff(column.values) == 1))
         return bool(counter) or names.is_replicate_name(column.name)
     numbered = len({re.sub(r"\d+", "", level) for level in column.levels}) == 1
+    # Codes such as `c1` to `c8` and `t1` to `t8` number the members of each group.
+    numbered |= len(column.levels) > 5 and all(
+        re.fullmatch(r"[A-Za-z]{0,3}[-_]?\d+", x) for x in column.levels
+    )
     if not names.is_replicate_name(column.name) or not (numbered or len(column.levels) > 30):
         return False
     return not find_mentions(brief, {level: [level] for level in column.levels[:30]})
@@ -215,6 +222,10 @@ def _metric_column(factors: list[Column], measured: list[NumberColumn]) -> Label
     """The column that names the quantity of each row, in a long or a transposed table."""
     texts = [factor for factor in factors if isinstance(factor, LabelColumn)]
     if named := [column for column in texts if _HOLDS_METRICS.fullmatch(column.name)]:
+        return named[0]
+    # The terms of a regression are not rivals: each row is a quantity of its own.
+    has_errors = any(names.split_role(column.name)[1] == "se" for column in measured)
+    if has_errors and (named := [c for c in texts if _HOLDS_TERMS.fullmatch(c.name)]):
         return named[0]
     if any(names.is_quantity(c.name) or names.is_test(c.name) for c in measured):
         return None

@@ -41,7 +41,7 @@ _ROLES: tuple[tuple[Role, str], ...] = (
     ("low", r"(?:95 )?(?:ci(?: ?95)? )?(?:low|lower|lo|lb)(?: ci| bound)?(?: ?95)?|lci|lcl"),
     ("high", r"(?:95 )?(?:ci(?: ?95)? )?(?:high|upper|hi|ub)(?: ci| bound)?(?: ?95)?|uci|ucl"),
     ("margin", r"(?:95 )?ci(?: ?95)?"),
-    ("value", r"means?|avg|values?|estimate"),
+    ("value", r"means?|avg|values?|estimate|^coef(?:ficient)?$"),
 )
 # What a table of tests records beside each p-value.
 _OF_A_TEST: tuple[tuple[Role, str], ...] = (
@@ -52,6 +52,7 @@ _OF_A_TEST: tuple[tuple[Role, str], ...] = (
 _REPLICATE = (
     r"seed|run|rep|replicate|replication|repeat|repetition|fold|trial|subject|participant|patient"
     r"|rater|sample|specimen|animal|plot|respondent|student|block|item|id"
+    r"|mouse|rat|fish|bird|tree|plant|donor|individual|person|child|volunteer|user|household"
 )
 _REFERENCE = r"base ?line|base|control|ctrl|placebo|ref|reference|vanilla|standard|default|sham"
 _SPELLED_OUT = {"acc": "accuracy", "err": "error", "val": "validation", "eval": "evaluation"}
@@ -60,6 +61,7 @@ _SPELLED_OUT |= {"meandiff": "mean difference", "diff": "difference"}
 _AMOUNTS = "t|kg|g|mg|ug|ng|mmol|umol|ml|kwh"
 _OTHER_UNITS = {unit.lower(): unit for unit in "mmHg MPa GPa kPa bpm ppm dB USD EUR kcal".split()}
 _OTHER_UNITS |= {"um": "µm", "hv": "HV", "fps": "fps", "qps": "qps", "mbps": "Mbps", "kops": "kops"}
+_OTHER_UNITS |= {"mm2": "mm²", "mm3": "mm³", "cm2": "cm²", "cm3": "cm³"}
 _CAPITALS = "auc auroc f1 r2 rmse mse mae mape rms kl bleu ece wer fid nll cpu gpu cv co2 psnr bmi"
 
 
@@ -149,7 +151,7 @@ def better(metric: str) -> int:
     words = terms(metric)
     if words & stems("reduction drop saving gain change decrease gap difference diff weight"):
         return 0
-    timing = stems("train inference wall run fit cpu execution")
+    timing = stems("train inference wall run fit cpu execution task completion response reaction")
     lower = bool(words & _LOWER_IS_BETTER) or (stems("time") <= words and bool(words & timing))
     return bool(words & _HIGHER_IS_BETTER) - lower
 
@@ -159,6 +161,8 @@ def split_unit(name: str) -> tuple[str, str]:
     """`dose_mg_dl` is a dose in mg/dL."""
     if rate := re.search(rf"(?i)[_ ]({_AMOUNTS})[_ ](?:per[_ ])?(ha|dl|ml|l|kg|m2|m3|day)$", name):
         return name[: rate.start()], f"{rate[1]}/{re.sub('l$', 'L', rate[2])}"
+    if re.search(r"(?i)(?:weight|mass)[_ ]g$", name):
+        return name[:-2], "g"
     if re.search(r"(?i)temp\w*[_ ](?:deg[_ ]?)?c$", name):
         return re.sub(r"(?i)[_ ](?:deg[_ ]?)?c$", "", name), "°C"
     if (last := re.search(r"[_ ]([^_ ]+)$", name)) and last[1].lower() in _OTHER_UNITS:

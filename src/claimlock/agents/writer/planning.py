@@ -30,10 +30,9 @@ def improve_blueprint(
     owned = brief.of("title") and len(blueprint.title.split()) >= _A_FULL_TITLE
 
     def problems(answer: Json) -> Iterator[str]:
-        for text in [
-            *[answer["title"]] * (not owned),
-            *answer["keywords"] * (not brief.of("keywords")),
-        ]:
+        for text in [answer["title"], *answer["keywords"]]:
+            if owned and text == blueprint.title:  # the author's, which may well hold a number
+                continue
             plain = all(c.isalpha() or c in " -:,?'" for c in text) and terms(text)
             if not plain or NUMBER_WORD.search(text):
                 yield "use plain words only, and no number"

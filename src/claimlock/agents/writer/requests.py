@@ -115,7 +115,10 @@ def _request(
     kinds = {d: [names.metric_name(d)] for s in study.series for d in s.dimensions if d[0] != "#"}
     text = _ANY_WANT.sub(lambda want: "§" * len(want[0]), text)
     by = [m for m in find_mentions(text, kinds) if text[: m.start].endswith(("by ", "across "))]
-    wants |= {"rank"} if by else set()
+    aside = [
+        m for m in levels if note.text.count("(", 0, m.start) > note.text.count(")", 0, m.start)
+    ]
+    wants |= {"rank"} if by or len(aside) == len(levels) == 1 else set()
     if (along := _ALONG.search(text)) and asked_series(text[: along.start()], study, brief):
         text = blank(text, [Mention("", *along.span(1))])
     whole = asked_series(text, study, brief)
@@ -135,6 +138,9 @@ def _request(
     described = recorded | terms(" ".join(elsewhere))
     missing = [absences.trimmed(match[0]) for match in statistics]
     missing += absences.absent_quantities(text, used, only_sure=is_main)
+    if medians := [each for each in missing if f"median {each}" in note.text.lower()]:
+        missing = [f"median {each}" if each in medians else each for each in missing]
+        wants -= {"median"} if len(medians) == note.text.lower().count("median") else set()
     if is_main:
         return Request(note, chosen, levels, frozenset(wants), tuple(missing), rivals)
 

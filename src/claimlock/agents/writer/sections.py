@@ -11,6 +11,7 @@ from claimlock.agents.writer.blueprint import Blueprint, Claim
 from claimlock.agents.writer.brief import Role
 from claimlock.agents.writer.contrasts import Contrast
 from claimlock.agents.writer.coverage import covers, topic_of
+from claimlock.agents.writer.findings import graded
 from claimlock.agents.writer.names import is_number
 from claimlock.agents.writer.notes import as_paragraphs, as_sentence, is_addressed
 from claimlock.agents.writer.planned import is_planned
@@ -243,9 +244,12 @@ def _results(
         for claim in claims:
             said = list(claim.sentences)
             if plot and claim is claims[0]:
+                varies = "varies" if graded("", metric).startswith("a ") else "vary"
                 said.insert(
                     0,
-                    sentence(Ref(plot.label), f" shows how {metric} varies across the conditions"),
+                    sentence(
+                        Ref(plot.label), f" shows how {metric} {varies} across the conditions"
+                    ),
                 )
             size = -(-len(said) // -(-len(said) // _LONG_PARAGRAPH))
             blocks += _blocks(
