@@ -294,3 +294,19 @@ def test_a_shells_wildcard_after_evidence_is_explained(study):
     study.write("results/b.csv", "a\n1\n")
     assert study.run("check", "paper", "--evidence", "results/summary.csv", "results/b.csv") == 2
     assert "repeat --evidence" in study.err
+
+
+def test_a_mistyped_setting_is_named_by_every_command(study):
+    study.paper(RIGHT)
+    study.write("claimlock.toml", "[budget]\ndolars = 2\n")
+    assert study.check()["findings"] == []
+    assert "`budget.dolars` in claimlock.toml is no setting" in study.err
+    study.edit("claimlock.toml", "dolars", "dollars")
+    study.check()
+    assert study.err == ""
+
+
+def test_a_path_typed_on_windows_is_found_anywhere(study):
+    study.paper(RIGHT)
+    study.write("claimlock.toml", "evidence = ['results\\summary.csv']\n")
+    assert study.number("89.4")["status"] == "traced"

@@ -314,3 +314,7 @@ def test_approve_alone_asks_a_delegate_about_their_own_gates(signed, keys):
     signed.ok("delegate", "G4", "Ana Peña", "--key", keys / "owner")
     signed.yes("approve", "--key", keys / "helper")
     assert signed.states("G1", "G4", "G5") == ["ready", "approved", "ready"]
+
+
+def test_an_empty_key_is_bad_usage(study):
+    assert study.run("approve", "G1", "--key", "") == 2

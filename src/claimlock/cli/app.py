@@ -9,7 +9,7 @@ import os
 import pkgutil
 import sys
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, chdir, nullcontext
+from contextlib import AbstractContextManager, chdir, nullcontext, suppress
 from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Annotated
@@ -19,9 +19,11 @@ from typer.core import TyperGroup
 
 from claimlock.cli import commands
 from claimlock.cli.help import GROUPS, Command, Group, first_screen
-from claimlock.cli.terminal import describe_error, say, say_json
+from claimlock.cli.terminal import clean, describe_error, paint, say, say_json
 from claimlock.core.errors import ClaimlockError, InputError
 from claimlock.core.files import shown
+from claimlock.core.project import SETTINGS, find_project
+from claimlock.core.settings import unknown_settings
 
 INTERRUPTED = 130
 CLOSED_PIPE = 141
@@ -76,6 +78,8 @@ def _answer(words: list[str]) -> int:
         if not words:
             say(first_screen(program(GROUPS["Start here"].split())))
             return 0
+        if name not in ("", "doctor"):
+            _warn_of_settings()
         # Only the command that was asked for is loaded, so that the others cost no time.
         names = [name] if name else [] if words[0] == "--version" else _names()
         code = program(names).main(words, prog_name="claimlock", standalone_mode=False)
@@ -97,6 +101,15 @@ def _answer(words: list[str]) -> int:
             raise
         return _fail(_unforeseen(error), words)
     return code if isinstance(code, int) else 0
+
+
+def _warn_of_settings() -> None:
+    """A mistyped budget, or word to hide, must not be dropped in silence."""
+    with suppress(ClaimlockError, OSError):  # the command says so itself, if it needs them
+        project = find_project(Path())
+        for key, _ in unknown_settings(project.settings if project else {}):
+            said = f"`{clean(key)}` in {SETTINGS} is no setting; `claimlock doctor` says more"
+            say(f"{paint('warning', 'yellow', bold=True)}: {said}", err=True)
 
 
 def _unforeseen(error: Exception) -> InputError:

@@ -1,6 +1,7 @@
 """A user's project folder and its settings."""
 
 import glob
+import os
 import re
 import tomllib
 from dataclasses import dataclass, field
@@ -50,6 +51,8 @@ class Project:
         for name in map(str, names):
             if "\0" in name:
                 raise self.bad_setting(key, "must be a list of paths")
+            if not os.path.lexists(self.root / name):  # as a co-author on Windows typed it
+                name = name.replace("\\", "/")
             # Only the star is a wildcard: brackets and question marks occur in real names.
             pattern = "*".join(map(glob.escape, name.split("*")))
             matches = glob.glob(pattern, root_dir=self.root) if "*" in name else []  # noqa: PTH207
@@ -84,7 +87,7 @@ def open_project(root: Path) -> Project:
             f"the settings are not valid TOML: {error}",
             file=path,
             line=int(at[1]) if at else None,
-            help="correct that line; text goes in double quotes",
+            help='correct that line; text goes in straight quotes and paths have /, as in "a/b"',
         ) from error
     project, version = Project(root, settings), settings.get("format", FORMAT)
     if not isinstance(version, int):

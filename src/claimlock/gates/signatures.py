@@ -29,7 +29,7 @@ def parse_key(text: str) -> str:
 def public_key(path: Path) -> str:
     """The key in a .pub file, or in the one beside a private key."""
     path = path.expanduser()
-    beside = path.with_name(f"{path.name}.pub")
+    beside = Path(f"{path}.pub")
     if key := parse_key(read_source(beside if beside.is_file() else path, limits.MIB).text):
         return key
     raise InputError(
