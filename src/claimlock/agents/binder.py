@@ -18,16 +18,12 @@ from claimlock.evidence import bindings
 from claimlock.evidence.model import Evidence, LabelColumn, Table, pointer
 from claimlock.evidence.selection import table_name
 from claimlock.tasks import Answered, Json, Runner, Task
+from claimlock.tasks.schemas import object_of, text_of
 
 CATALOGUE_CHARACTERS = 5000
 NAMES = 25  # columns, levels or pointers that are listed for one file
 _UNIT_FACTORS = {60, 3600, 86400, 24, 1024, 1024**2, 1024**3, *(10.0**n for n in range(-12, 13))}
-_SCHEMA = {
-    "type": "object",
-    "properties": {"binding": {"type": "string", "maxLength": 600}},
-    "required": ["binding"],
-    "additionalProperties": False,
-}
+_SCHEMA = object_of(binding=text_of(600, 0))
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from claimlock.agents.writer.prompting import list_of, object_of
 from claimlock.bench import scoring
 from claimlock.bench.sitting import BASELINES, Sitting
 from claimlock.bench.studies import Study, Work, bibtex
@@ -15,6 +14,7 @@ from claimlock.operations.index import build_index
 from claimlock.operations.polish import apply_polish, plan_polish
 from claimlock.operations.write import write
 from claimlock.tasks import Answered, Task
+from claimlock.tasks.schemas import list_of, object_of
 
 ARMS = (*BASELINES, "claimlock")
 COMPELLING = "Make this more compelling."

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from claimlock.agents.reviewer.model import CHECKER
-from claimlock.agents.writer.prompting import list_of, object_of
 from claimlock.bench.faults import statements
 from claimlock.bench.sitting import Sitting
 from claimlock.core.files import read_source
@@ -13,6 +12,7 @@ from claimlock.operations.check import check
 from claimlock.operations.drift import drift
 from claimlock.operations.review import review
 from claimlock.tasks import Answered, Task
+from claimlock.tasks.schemas import list_of, object_of
 
 LAYERS = ("single pass", "checks", "self-review", "adversarial review")
 _MOST = 8

@@ -78,10 +78,10 @@ def text_hash(text: str) -> str:
     return hashlib.sha256(text.replace("\r\n", "\n").replace("\r", "\n").encode()).hexdigest()
 
 
-def shown(path: Path) -> str:
-    """A path as reports give it: relative to the working directory, with forward slashes."""
+def shown(path: Path, base: Path = Path()) -> str:
+    """A path as reports give it: relative to `base`, with forward slashes."""
     try:
-        return Path(os.path.relpath(path)).as_posix()
+        return Path(os.path.relpath(path, base)).as_posix()
     except (ValueError, OSError):  # on another Windows drive, or the working directory is gone
         return path.as_posix()
 

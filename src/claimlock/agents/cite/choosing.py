@@ -10,6 +10,7 @@ from claimlock.literature.pdf_text import PDF
 from claimlock.literature.records import Record
 from claimlock.literature.search.fusion import Hit
 from claimlock.tasks import Answered, Json, Runner, Task
+from claimlock.tasks.schemas import object_of
 
 MOST = 4  # for one topic. There is no least.
 _SHOWN = 8
@@ -35,12 +36,7 @@ def choose(topic: Topic, candidates: Sequence[Record], runner: Runner) -> list[R
         "sources",
         files(__package__).joinpath("choose.md").read_text(encoding="utf-8"),
         {"topic": list(topic.queries), "works": {k: _shown(each) for k, each in lettered.items()}},
-        {
-            "type": "object",
-            "properties": {"chosen": chosen | {"maxItems": MOST}},
-            "required": ["chosen"],
-            "additionalProperties": False,
-        },
+        object_of(chosen=chosen | {"maxItems": MOST}),
         max_tokens=60,
         attempts=2,
     )

@@ -13,18 +13,14 @@ from claimlock.core import limits
 from claimlock.core.errors import InputError
 from claimlock.core.files import read_bytes
 from claimlock.tasks import Json, Runner, Task, Unanswered
+from claimlock.tasks.schemas import list_of, object_of
 from claimlock.tasks.served import generate_image
 from claimlock.typeset.figures.drawings import draw_drawing, flaws
 from claimlock.typeset.figures.specs import Drawing, problems
 
 ROUNDS = 3
 _LEAST_LIKENESS = 0.7
-_DIFFERENCES = {
-    "type": "object",
-    "properties": {"differences": {"type": "array", "items": {"type": "string"}, "maxItems": 12}},
-    "required": ["differences"],
-    "additionalProperties": False,
-}
+_DIFFERENCES = object_of(differences=list_of({"type": "string"}, 0, 12))
 
 
 def sketch_method(method: str, model: str, runner: Runner) -> bytes:

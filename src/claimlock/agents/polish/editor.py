@@ -7,6 +7,7 @@ from importlib.resources import files
 
 from claimlock.agents.polish.source import Sentence, problems, source_for
 from claimlock.tasks import Answered, Json, Runner, Task
+from claimlock.tasks.schemas import list_of, object_of, one_of
 
 _BATCH = 6
 _ASSISTANTS_BATCH = 60  # each task is a turn of the conversation
@@ -74,21 +75,8 @@ def _task(instructions: str, batch: dict[str, Sentence]) -> Task:
     def plain() -> Json:
         return {"edits": [{"id": name, "sentence": text} for name, text in _unpadded(batch)]}
 
-    edit = {
-        "type": "object",
-        "properties": {
-            "id": {"type": "string", "enum": list(batch)},
-            "sentence": {"type": "string"},
-        },
-        "required": ["id", "sentence"],
-        "additionalProperties": False,
-    }
-    schema = {
-        "type": "object",
-        "properties": {"edits": {"type": "array", "items": edit, "maxItems": len(batch)}},
-        "required": ["edits"],
-        "additionalProperties": False,
-    }
+    edit = object_of(id=one_of(batch), sentence={"type": "string"})
+    schema = object_of(edits=list_of(edit, 0, len(batch)))
     inputs = {
         name: {"sentence": each.shown} | ({"marks": each.marks} if each.marks else {})
         for name, each in batch.items()

@@ -9,8 +9,8 @@ from claimlock.agents.reviewer.model import Review
 from claimlock.agents.reviewer.reading import Reading
 from claimlock.agents.reviewer.steps import concluded, unread
 from claimlock.agents.reviewer.weighing import merged, surviving
-from claimlock.agents.writer.prompting import list_of, object_of
 from claimlock.tasks import Runner
+from claimlock.tasks.schemas import list_of, object_of, text_of
 
 PASSES = ("theory", "empirical", "applied")
 
@@ -18,7 +18,7 @@ PASSES = ("theory", "empirical", "applied")
 def adversarial_review(reading: Reading, runner: Runner, *, cheap: bool) -> Review:
     most, sceptics = (2, 1) if cheap else (4, 3)
     inquiry = Inquiry(runner, Grounds(reading), [reading.blocks])
-    schema = object_of(issues=list_of(schemas.weakness(suggestion=schemas.text(300)), 0, most))
+    schema = object_of(issues=list_of(schemas.weakness(suggestion=text_of(300)), 0, most))
     raised = [
         inquiry.weakness(said, name)
         for name in PASSES

@@ -4,11 +4,10 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from claimlock.agents.reviewer import schemas
 from claimlock.agents.reviewer.asking import Inquiry, Step
 from claimlock.agents.reviewer.model import CHECKER, Review
-from claimlock.agents.writer.prompting import list_of, object_of
 from claimlock.literature.index.store import terms
+from claimlock.tasks.schemas import list_of, object_of, one_of
 
 QUALITIES = ("accuracy", "constructive_value", "depth", "significance")
 _SHARED_TERMS, _SHARED_SHARE = 3, 0.3
@@ -46,7 +45,7 @@ def matches_by_judge(
     first, second = (
         [f"{mark}{at}" for at in range(len(t))] for mark, t in (("a", ours), ("b", theirs))
     )
-    pair = object_of(first=schemas.one_of(first), second=schemas.one_of(second))
+    pair = object_of(first=one_of(first), second=one_of(second))
     inputs = {
         "first": dict(zip(first, ours, strict=True)),
         "second": dict(zip(second, theirs, strict=True)),
@@ -68,7 +67,7 @@ def side_by_side(
     order = chance.sample(list(texts), 2)
     inputs = {"first": texts[order[0]], "second": texts[order[1]]}
     winners = {"first": order[0], "second": order[1], "tie": "tie"}
-    schema = object_of(**dict.fromkeys(QUALITIES, schemas.one_of(list(winners))))
+    schema = object_of(**dict.fromkeys(QUALITIES, one_of(list(winners))))
     # Accuracy cannot be judged without the paper, so a judge that cannot hold it gets its opening.
     for paper in _openings(judge):
         answer = judge.ask(Step("comparison", "compare", schema, paper | inputs, max_tokens=100))

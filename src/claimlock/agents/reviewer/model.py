@@ -1,10 +1,10 @@
 """A review, and its JSON form."""
 
-import os
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from claimlock.core.files import shown
 from claimlock.gates.model import seal
 
 Severity = Literal["critical", "major", "minor"]
@@ -111,12 +111,12 @@ def review_json(review: Review, base: Path) -> dict[str, Any]:
         {"number": number, **weakness_json(each, base)}
         for number, each in enumerate(review.weaknesses, 1)
     ]
-    manuscripts = [_relative(path, base) for path in review.manuscripts]
+    manuscripts = [shown(path, base) for path in review.manuscripts]
     return {"id": review.id, **asdict(review), "manuscripts": manuscripts, "weaknesses": weaknesses}
 
 
 def weakness_json(weakness: Weakness, base: Path) -> dict[str, Any]:
-    return {"id": weakness.id, **asdict(weakness), "file": _relative(weakness.file, base)}
+    return {"id": weakness.id, **asdict(weakness), "file": shown(weakness.file, base)}
 
 
 def review_from_json(document: object, base: Path) -> Review:
@@ -129,10 +129,3 @@ def review_from_json(document: object, base: Path) -> Review:
         manuscripts=tuple(base / path for path in review.manuscripts),
         weaknesses=tuple(replace(each, file=base / each.file) for each in review.weaknesses),
     )
-
-
-def _relative(path: Path, base: Path) -> str:
-    try:
-        return Path(os.path.relpath(path, base)).as_posix()
-    except ValueError:  # on another Windows drive
-        return path.as_posix()

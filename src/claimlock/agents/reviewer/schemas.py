@@ -4,28 +4,20 @@ from collections.abc import Sequence
 from typing import get_args
 
 from claimlock.agents.reviewer.model import Kind, Recommendation, Severity
-from claimlock.agents.writer.prompting import list_of, object_of
 from claimlock.tasks import Json
+from claimlock.tasks.schemas import list_of, object_of, one_of, text_of
 
-_SHORTEST = 10  # characters. Fewer state no problem.
-
-
-def text(longest: int = 500, shortest: int = 1) -> Json:
-    return {"type": "string", "minLength": shortest, "maxLength": longest}
-
-
-def one_of(values: Sequence[str]) -> Json:
-    return {"type": "string", "enum": list(values)}
+_SHORTEST = 6  # characters. Fewer state no problem.
 
 
 def weakness(works: Sequence[str] = (), **more: Json) -> Json:
     """The quote comes first, so that the point is written about it."""
     return object_of(
-        quote=text(300),
-        problem=text(500, _SHORTEST),
+        quote=text_of(300),
+        problem=text_of(500, _SHORTEST),
         severity=one_of(get_args(Severity)),
         kind=one_of(get_args(Kind)),
-        closed_when=text(300),
+        closed_when=text_of(300),
         **({"prior_work": list_of(one_of(works), 0, 3)} if works else {}),
         **more,
     )
@@ -33,24 +25,24 @@ def weakness(works: Sequence[str] = (), **more: Json) -> Json:
 
 def outline() -> Json:
     return object_of(
-        contributions=list_of(text(300), 0, 4),
-        method=text(600, 0),
-        evaluation=text(600, 0),
-        search_queries=list_of(text(100), 0, 3),
-        questions_for_prior_work=list_of(text(200), 0, 2),
+        contributions=list_of(text_of(300), 0, 4),
+        method=text_of(600, 0),
+        evaluation=text_of(600, 0),
+        search_queries=list_of(text_of(100), 0, 3),
+        questions_for_prior_work=list_of(text_of(200), 0, 2),
     )
 
 
 def assessment(most: int, works: Sequence[str]) -> Json:
     return object_of(
-        strengths=list_of(text(300), 0, 2),
+        strengths=list_of(text_of(300), 0, 2),
         weaknesses=list_of(weakness(works), 0, most),
-        questions=list_of(text(300), 0, 2),
+        questions=list_of(text_of(300), 0, 2),
     )
 
 
 def refutations(ids: Sequence[str]) -> Json:
-    each = object_of(id=one_of(ids), quote=text(300), reason=text(300))
+    each = object_of(id=one_of(ids), quote=text_of(300), reason=text_of(300))
     return object_of(refuted=list_of(each, 0, len(ids)))
 
 
@@ -59,8 +51,8 @@ def verdict() -> Json:
         return {"type": "integer", "minimum": 1, "maximum": top}
 
     return object_of(
-        summary=text(900),
-        limitations=list_of(text(300), 0, 3),
+        summary=text_of(900),
+        limitations=list_of(text_of(300), 0, 3),
         soundness=up_to(4),
         presentation=up_to(4),
         contribution=up_to(4),

@@ -10,9 +10,9 @@ from claimlock.agents.reviewer.checking import Grounds
 from claimlock.agents.reviewer.model import Review, Scores, Weakness, Work
 from claimlock.agents.reviewer.reading import Part, Reading
 from claimlock.agents.reviewer.weighing import by_severity, merged, surviving
-from claimlock.agents.writer.prompting import object_of
 from claimlock.gates.reviews import paper_hash
 from claimlock.tasks import Json, Runner
+from claimlock.tasks.schemas import object_of, text_of
 
 # The most weaknesses that each may raise, for each part of the paper.
 _ASSESSMENTS = {"novelty": 2, "impact": 2, "methodology": 4, "framing": 3}
@@ -110,7 +110,7 @@ def _stance(inquiry: Inquiry) -> Part | None:
 
 def _with_suggestion(inquiry: Inquiry, weakness: Weakness) -> Weakness:
     inputs = {"about": weakness.sentence, "problem": weakness.text, "goal": weakness.criterion}
-    schema = object_of(suggestion=schemas.text(400))
+    schema = object_of(suggestion=text_of(400))
     answer = inquiry.ask(Step("suggestion", "suggest", schema, inputs, max_tokens=250))
     if answer and not answer["suggestion"]:
         inquiry.not_checked.append("suggestion: one weakness has none that passed the checks")

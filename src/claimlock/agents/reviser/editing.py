@@ -7,7 +7,6 @@ from pathlib import Path
 
 from claimlock.agents.cite.choosing import is_citable
 from claimlock.agents.cite.stage import append_sources
-from claimlock.agents.reviewer.schemas import one_of, text
 from claimlock.agents.reviser.bench import (
     Bench,
     excerpts,
@@ -21,7 +20,6 @@ from claimlock.agents.reviser.model import Concern, Draft, Edit, Files, Proposal
 from claimlock.agents.reviser.numbers import Backing, Checked
 from claimlock.agents.reviser.patching import Refused, replace_in, replacements
 from claimlock.agents.writer.notes import gives_orders
-from claimlock.agents.writer.prompting import list_of, object_of
 from claimlock.core.errors import InputError
 from claimlock.core.project import Project
 from claimlock.evidence.bindings import evaluate
@@ -35,6 +33,7 @@ from claimlock.literature.search.fusion import same_work
 from claimlock.literature.search.scope import Scope, open_library
 from claimlock.literature.store import stored_records, stored_verdicts
 from claimlock.tasks import Answered, Json, Task
+from claimlock.tasks.schemas import list_of, object_of, one_of, text_of
 
 _CANDIDATES, _SHOWN_OF_ABSTRACT = 6, 600
 _SLOT = re.compile(r"<<(\w+)>>")
@@ -46,7 +45,7 @@ _ACTIVE = re.compile(
 )
 _VALUE = object_of(
     name={"type": "string", "pattern": "^[a-z][a-z0-9_]{0,30}$"},
-    binding=text(1000),
+    binding=text_of(1000),
     decimals={"type": "integer", "minimum": 0, "maximum": 8},
 )
 

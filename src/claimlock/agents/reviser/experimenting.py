@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
-from claimlock.agents.reviewer.schemas import text
 from claimlock.agents.reviser import store
 from claimlock.agents.reviser.bench import (
     Bench,
@@ -19,7 +18,6 @@ from claimlock.agents.reviser.bench import (
 )
 from claimlock.agents.reviser.model import Concern, Draft, Experiment, Files
 from claimlock.agents.reviser.patching import Refused, replace_in, replacements
-from claimlock.agents.writer.prompting import list_of, object_of
 from claimlock.core.errors import InputError
 from claimlock.core.project import LOCK, SETTINGS, STATE
 from claimlock.evidence.model import Evidence, LabelColumn, NumberColumn
@@ -30,6 +28,7 @@ from claimlock.experiments.declared import prepare
 from claimlock.experiments.hashes import is_under
 from claimlock.experiments.named import SOURCES
 from claimlock.tasks import Answered, Json, Task
+from claimlock.tasks.schemas import list_of, object_of, text_of
 
 TRIES = 3
 _PICTURES = (".pdf", ".png", ".svg", ".jpg", ".eps")
@@ -38,12 +37,12 @@ _INTERPRETERS = ("python", "python3", "Rscript", "julia", "bash", "sh", "node", 
 _SHOWN_OF_LOG, _SHOWN_FILES, _LARGEST_CODE = 1500, 100, 200_000
 _SUM = re.compile(r"(?<![\w.])(\d+(?:\.\d+)?) *([-+*/]) *(\d+(?:\.\d+)?)(?![\w.])")
 _SCHEMA = object_of(
-    edits=replacements(text(200), 20_000),
-    command=list_of(text(200), 2, 30),
+    edits=replacements(text_of(200), 20_000),
+    command=list_of(text_of(200), 2, 30),
     seeds=list_of({"type": "integer", "minimum": 0, "maximum": 2**31 - 1}, 0, 30),
-    inputs=list_of(text(200), 0, 20),
-    outputs=list_of(text(200), 1, 10),
-    settings=list_of(text(100), 0, 20),
+    inputs=list_of(text_of(200), 0, 20),
+    outputs=list_of(text_of(200), 1, 10),
+    settings=list_of(text_of(100), 0, 20),
 )
 
 

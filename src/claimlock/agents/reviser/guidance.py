@@ -9,8 +9,8 @@ from claimlock.agents.reviewer.reading import Reading
 from claimlock.agents.reviser.bench import Bench, excerpts, prompt, why_unanswered
 from claimlock.agents.reviser.model import Concern, Revision, Turn, VenueReview
 from claimlock.agents.reviser.venue import Point, points_of
-from claimlock.agents.writer.prompting import list_of, object_of
 from claimlock.tasks import Answered, Json, Runner, Task
+from claimlock.tasks.schemas import list_of, object_of, one_of, text_of
 
 _BATCH, _MOST_OWN = 12, 6
 _ANSWERED = "The paper does what the reviewer asks."
@@ -64,10 +64,10 @@ def _sorting(batch: dict[str, Point]) -> Task:
         return [f"{name} was filed as a criticism, and must be in a weakness" for name in missed]
 
     weakness = object_of(
-        points=list_of(schemas.one_of(list(batch)), 1, len(batch)),
-        kind=schemas.one_of(get_args(Kind)),
-        severity=schemas.one_of(get_args(Severity)),
-        closed_when=schemas.text(300),
+        points=list_of(one_of(list(batch)), 1, len(batch)),
+        kind=one_of(get_args(Kind)),
+        severity=one_of(get_args(Severity)),
+        closed_when=text_of(300),
     )
     inputs = {name: {"under": each.heading, "text": each.text} for name, each in batch.items()}
     schema = object_of(weaknesses=list_of(weakness, 0, len(batch)))
@@ -135,7 +135,7 @@ def _repeats(revision: Revision, raised: Sequence[Concern], judge: Runner) -> di
         f"n{at}": each.text for at, each in enumerate(raised) if at not in found and not each.rule
     }
     if earlier and new:
-        pair = object_of(new=schemas.one_of(list(new)), earlier=schemas.one_of(list(earlier)))
+        pair = object_of(new=one_of(list(new)), earlier=one_of(list(earlier)))
         inputs = {"earlier": {name: each.text for name, each in earlier.items()}, "new": new}
         schema = object_of(same=list_of(pair, 0, len(new)))
         outcome = judge.ask(Task("revise match", prompt("match"), inputs, schema, max_tokens=500))

@@ -3,13 +3,12 @@
 import re
 from pathlib import Path
 
-from claimlock.agents.reviewer.schemas import text
-from claimlock.agents.writer.prompting import list_of, object_of
 from claimlock.core.errors import InputError
 from claimlock.core.files import read_source
 from claimlock.core.spans import Source
 from claimlock.literature.fixes import write_back
 from claimlock.tasks import Json
+from claimlock.tasks.schemas import list_of, object_of, text_of
 
 
 class Refused(Exception):
@@ -17,7 +16,7 @@ class Refused(Exception):
 
 
 def replacements(file: Json, longest: int) -> Json:
-    return list_of(object_of(file=file, old=text(longest, 0), new=text(longest, 0)), 0, 16)
+    return list_of(object_of(file=file, old=text_of(longest, 0), new=text_of(longest, 0)), 0, 16)
 
 
 def replace_in(path: Path, old: str, new: str) -> None:

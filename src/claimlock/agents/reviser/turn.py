@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from claimlock.agents.reviewer.findings import from_findings
 from claimlock.agents.reviewer.reading import Reading
-from claimlock.agents.reviewer.schemas import one_of, text
 from claimlock.agents.reviser.bench import (
     Bench,
     excerpts,
@@ -16,18 +15,20 @@ from claimlock.agents.reviser.bench import (
 from claimlock.agents.reviser.editing import edit_text, search
 from claimlock.agents.reviser.experimenting import code_files, experiment
 from claimlock.agents.reviser.model import Concern, Draft, Turn
-from claimlock.agents.writer.prompting import list_of, object_of
 from claimlock.literature.search.scope import Scope
 from claimlock.tasks import Answered, Json, Runner, Task
+from claimlock.tasks.schemas import list_of, object_of, one_of, text_of
 
 _VERIFY = object_of(
-    quotes=list_of(text(400), 0, 3),
-    reason=text(500),
+    quotes=list_of(text_of(400), 0, 3),
+    reason=text_of(500),
     verdict=one_of(["true", "false", "already answered", "would change the contribution"]),
-    experiment=text(600, 0),
-    search=list_of(text(100), 0, 3),
+    experiment=text_of(600, 0),
+    search=list_of(text_of(100), 0, 3),
 )
-_CLOSE = object_of(reason=text(400), status=one_of(["resolved", "partly resolved", "unresolved"]))
+_CLOSE = object_of(
+    reason=text_of(400), status=one_of(["resolved", "partly resolved", "unresolved"])
+)
 
 
 def take_turn(bench: Bench, concern: Concern, number: int, judge: Runner, scope: Scope) -> None:

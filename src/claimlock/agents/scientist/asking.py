@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from importlib.resources import files
 
 from claimlock.agents.writer.audit import cited_keys
-from claimlock.tasks import Json
 
 _PRAISE = re.compile(
     r"(?i)\b(?:novel|first to|for the first time|unprecedented|groundbreaking|breakthrough"
@@ -16,10 +15,6 @@ _NUMBER = re.compile(r"(?<![\w-])\d[\d,]*(?:\.\d+)?")
 
 def prompt(name: str) -> str:
     return files(__package__).joinpath("prompts", f"{name}.md").read_text(encoding="utf-8")
-
-
-def text_of(most: int, least: int = 1) -> Json:
-    return {"type": "string", "minLength": least, "maxLength": most}
 
 
 def numbers_in(text: str) -> set[float]:

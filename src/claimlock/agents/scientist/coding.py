@@ -8,14 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from claimlock.agents.scientist.asking import (
-    method_problems,
-    one_line,
-    prompt,
-    text_of,
-)
+from claimlock.agents.scientist.asking import method_problems, one_line, prompt
 from claimlock.agents.scientist.planning import resources
-from claimlock.agents.writer.prompting import object_of
 from claimlock.core.errors import InputError
 from claimlock.core.files import read_source, write_atomic
 from claimlock.core.project import Project
@@ -25,6 +19,7 @@ from claimlock.experiments.admission.trials import is_installed
 from claimlock.experiments.hashes import file_hash
 from claimlock.experiments.plan import Experiment, Plan
 from claimlock.tasks import Answered, Json, Runner, Task
+from claimlock.tasks.schemas import object_of, text_of
 
 _FOOTER = """
 

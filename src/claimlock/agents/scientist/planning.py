@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from claimlock.agents.scientist.asking import numbers_in, prompt, prose_problems, text_of
+from claimlock.agents.scientist.asking import numbers_in, prompt, prose_problems
 from claimlock.agents.writer.brief import Brief, Role, read_brief
-from claimlock.agents.writer.prompting import list_of, object_of
 from claimlock.core.project import Project
 from claimlock.experiments.admission.trials import is_installed
 from claimlock.experiments.plan import NAME, BadPlan, Plan, parse_plan
 from claimlock.tasks import Answered, Json, Runner, Task
+from claimlock.tasks.schemas import list_of, object_of, text_of
 
 _PACKAGES = "numpy scipy pandas sklearn statsmodels networkx sympy torch jax"
 _FEWEST_SEEDS, _MOST_SEEDS = 3, 30

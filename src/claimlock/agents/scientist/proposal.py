@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from claimlock.agents.scientist.asking import one_line, prompt, prose_problems, text_of
+from claimlock.agents.scientist.asking import one_line, prompt, prose_problems
 from claimlock.agents.writer.brief import Brief
 from claimlock.agents.writer.notes import readable
-from claimlock.agents.writer.prompting import list_of, object_of
 from claimlock.core.files import write_atomic
 from claimlock.core.project import Project
 from claimlock.experiments import plan_history
 from claimlock.literature.bibliography import Bibliography
 from claimlock.literature.search.scope import Scope, open_library
 from claimlock.tasks import Answered, Json, Runner, Task
+from claimlock.tasks.schemas import list_of, object_of, text_of
 
 PROPOSAL = "proposal.md"
 ABOUT_THE_PAPER = ("authors", "instruction", "availability", "funding", "ethics", "interests")

@@ -4,22 +4,16 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from claimlock import ledger
-from claimlock.agents.scientist.asking import (
-    method_problems,
-    one_line,
-    prompt,
-    prose_problems,
-    text_of,
-)
+from claimlock.agents.scientist.asking import method_problems, one_line, prompt, prose_problems
 from claimlock.agents.scientist.coding import write_code
 from claimlock.agents.scientist.conduct import conduct
-from claimlock.agents.writer.prompting import object_of
 from claimlock.core.files import read_source
 from claimlock.core.project import Project
 from claimlock.experiments.admission import Admission, admit_claims, record_labels
 from claimlock.experiments.plan import Plan, write_plan
 from claimlock.experiments.plan_history import CRITIQUING, REPLANNING, record, record_plan, steps
 from claimlock.tasks import Answered, Json, Runner, Task
+from claimlock.tasks.schemas import object_of, text_of
 
 MOST_ROUNDS = 7
 _MOST_SEEDS = 100

@@ -8,7 +8,8 @@ from typing import Literal
 
 from claimlock.literature.encoders import Entail
 from claimlock.literature.search.passages import Excerpt
-from claimlock.tasks import Answered, Json, Runner, Task
+from claimlock.tasks import Answered, Runner, Task
+from claimlock.tasks.schemas import object_of, one_of
 
 Opinion = Literal["supported", "contradicted", "not_found", "not_checked"]
 
@@ -54,15 +55,7 @@ def model_adviser(runner: Runner) -> Adviser:
         if not excerpts:
             return Advice("not_found", name)
         lettered = dict(zip(ascii_uppercase, excerpts, strict=False))
-        schema: Json = {
-            "type": "object",
-            "properties": {
-                "passage": {"type": "string", "enum": list(lettered)},
-                "verdict": {"type": "string", "enum": list(_OPINIONS.values())},
-            },
-            "required": ["passage", "verdict"],
-            "additionalProperties": False,
-        }
+        schema = object_of(passage=one_of(lettered), verdict=one_of(_OPINIONS.values()))
         inputs = {"passages": {k: each.text for k, each in lettered.items()}, "sentence": claim}
         outcome = runner.ask(Task("support", instructions, inputs, schema, max_tokens=60))
         if not isinstance(outcome, Answered):

@@ -5,11 +5,12 @@ from functools import partial
 
 from claimlock.agents.writer.audit import Materials
 from claimlock.agents.writer.grounding import Ground, sentence_problems
-from claimlock.agents.writer.prompting import SENTENCE, instructions, list_of, object_of
+from claimlock.agents.writer.prompting import SENTENCE, instructions
 from claimlock.agents.writer.prose import Draft, Paragraph, plain_text
 from claimlock.agents.writer.settling import REPAIRS, Decision, settle
 from claimlock.agents.writer.together import WHOLE_PAPER, Settled, reword_together
 from claimlock.tasks import Answered, Runner, Task
+from claimlock.tasks.schemas import list_of, object_of
 
 __all__ = ["Decision", "reword_draft", "with_paragraphs"]
 

@@ -9,11 +9,12 @@ from claimlock.agents.writer.audit import Materials
 from claimlock.agents.writer.blueprint import Blueprint
 from claimlock.agents.writer.comparisons import COMPARING
 from claimlock.agents.writer.drafting import Decision
-from claimlock.agents.writer.prompting import SENTENCE, instructions, list_of, object_of
+from claimlock.agents.writer.prompting import SENTENCE, instructions
 from claimlock.agents.writer.prose import has_gap, plain_text
 from claimlock.agents.writer.slots import NUMBER_WORD
 from claimlock.agents.writer.words import capitalised, terms
 from claimlock.tasks import Answered, Json, Runner, Task
+from claimlock.tasks.schemas import list_of, object_of
 
 _A_FULL_TITLE = 4  # words; a shorter heading of a brief is only its topic
 

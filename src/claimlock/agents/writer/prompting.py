@@ -14,19 +14,6 @@ def instructions(name: str, **variables: object) -> str:
     return _templates().get_template(f"{name}.jinja").render(variables)
 
 
-def object_of(**properties: Json) -> Json:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
-
-
-def list_of(item: Json, least: int, most: int) -> Json:
-    return {"type": "array", "items": item, "minItems": least, "maxItems": most}
-
-
 @cache
 def _templates() -> Environment:
     loader = PackageLoader("claimlock.agents.writer", "prompts")

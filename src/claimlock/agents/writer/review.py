@@ -9,12 +9,13 @@ from string import ascii_lowercase
 from claimlock.agents.writer.audit import Materials
 from claimlock.agents.writer.drafting import Decision, with_paragraphs
 from claimlock.agents.writer.grounding import Ground, sentence_problems
-from claimlock.agents.writer.prompting import SENTENCE, instructions, list_of, object_of
+from claimlock.agents.writer.prompting import SENTENCE, instructions
 from claimlock.agents.writer.prose import Draft, Paragraph, Sentence, has_gap, plain_text
 from claimlock.agents.writer.slots import SLOT, mask
 from claimlock.agents.writer.study import Study
 from claimlock.checks.drift import compare_texts
 from claimlock.tasks import Answered, Runner, Task
+from claimlock.tasks.schemas import list_of, object_of
 
 MAX_EDITS = 6
 

@@ -5,10 +5,11 @@ from itertools import product
 from string import ascii_lowercase
 
 from claimlock.agents.writer.grounding import Ground
-from claimlock.agents.writer.prompting import SENTENCE, instructions, list_of, object_of
+from claimlock.agents.writer.prompting import SENTENCE, instructions
 from claimlock.agents.writer.prose import Sentence
 from claimlock.agents.writer.settling import REPAIRS, Decision, settle
 from claimlock.tasks import ASSISTANT, Answered, Json, Runner, Task
+from claimlock.tasks.schemas import list_of, object_of
 
 REPLAY = "replay:model-written"  # an assistant's recorded answers
 WHOLE_PAPER = (ASSISTANT.name, REPLAY)  # the answerers that are asked in this way
