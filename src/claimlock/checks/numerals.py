@@ -31,6 +31,8 @@ _MAGNITUDES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12
 _MAGNITUDES |= {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "bn": 1e9}
 _MAGNITUDE = re.compile(r" (thousand|million|billion|trillion)\b|(k|K|M|B|bn)\b")
 _UNIT = re.compile(r"[ -]?(%|‰|per ?cent\b|[A-Za-zµμ]+2?(?:/[A-Za-zµμ]+)?\b)")
+_INVERSE = re.compile(r"⁻¹|\^\(?[-−]1(?!\d)")
+_PER = re.compile(rf"[ ·]([A-Za-zµμ]{{1,4}})(?:{_INVERSE.pattern})")
 _MAX_DIGITS = 40
 
 
@@ -166,4 +168,7 @@ def _suffix(plain: str, end: int) -> tuple[Unit | None, float]:
     if scale := _MAGNITUDE.match(plain, end):
         magnitude, end = _MAGNITUDES[scale[1] or scale[2]], scale.end()
     symbol = _UNIT.match(plain, end)
-    return (parse_unit(symbol[1].replace(" ", "")) if symbol else None), magnitude
+    if symbol is None or _INVERSE.match(plain, symbol.end()):  # `min⁻¹` is no time
+        return None, magnitude
+    per = _PER.match(plain, symbol.end()) if symbol[1].isalpha() else None
+    return parse_unit(symbol[1].replace(" ", "") + (f"/{per[1]}" if per else "")), magnitude

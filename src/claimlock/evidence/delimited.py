@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from claimlock.core.errors import InputError
-from claimlock.evidence.cells import is_number
+from claimlock.evidence.cells import is_missing, is_number
 from claimlock.evidence.grid import read_grid
 from claimlock.evidence.headers import Row
 from claimlock.evidence.model import Contents
@@ -21,6 +21,7 @@ _DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _AS_FORMULA = re.compile(
     r'(?<![^,;\t\r\n]) *+(?:="([^"\n]*)"|" *=""([^"\n]*)"" *") *(?![^,;\t\r\n])'
 )
+_NAME = re.compile(r"[\w.]+")
 _SAMPLE_CHARACTERS = 32_768
 
 
@@ -41,8 +42,13 @@ def is_delimited(text: str) -> bool:
     separator = find_separator(text)
     lines = [line for line in text[:_SAMPLE_CHARACTERS].splitlines()[:200] if line.strip()]
     rows = [[cell.strip(' "') for cell in line.split(separator)] for line in lines]
-    if not rows or separator in " |":
+    if not rows or separator == "|":
         return False
+    if separator == " ":  # as R's `write.table` and pandas write it; lined-up text is a log
+        kinds = {tuple(is_number(cell) or is_missing(cell) for cell in row) for row in rows[1:-1]}
+        named = not any(map(is_number, rows[0])) and all(map(_NAME.fullmatch, rows[0]))
+        fits = len(rows) > 3 and len(rows[1]) - len(rows[0]) in (0, 1)
+        return named and fits and len(kinds) == 1 and any(kinds.pop())
     rows = [row for row in rows if any(row)] or rows
     width, count = Counter(map(len, rows)).most_common(1)[0]
     fitting = [row for row in rows if len(row) == width]

@@ -158,6 +158,14 @@ def _is_stub(body: tuple[tuple[Cell, ...], ...], column: int) -> bool:
     return values * 2 < len(cells) or (column == 0 and values < len(cells))
 
 
+def _is_measured(reading: Reading) -> bool:
+    """Settings are round, and come with no uncertainty."""
+    numeral = reading.numeral
+    return (
+        bool(reading.head) or reading.end > numeral.end or (numeral.digits > 3 and numeral.step < 1)
+    )
+
+
 def ask(entry: Entry, table: PaperTable, names: Names, around: dict[int, float]) -> None:
     reading = entry.reading
     macro = reading.numeral.macro
@@ -210,6 +218,8 @@ def ask(entry: Entry, table: PaperTable, names: Names, around: dict[int, float])
             and not cues & {Stat.SD, Stat.SE}
         ):
             reading.role, reading.unit, reading.cues = "share", parse_unit("%"), set()
+    elif Stat.COUNT in reading.cues and reading.end > reading.numeral.end:
+        reading.counts = True  # `38 (53%)`, whatever the caption says of other rows
     else:
         central = cues & {Stat.MEAN, Stat.MEDIAN} or cues
         reading.cues |= central or cues_in(table.caption) & {Stat.MEAN, Stat.MEDIAN}
@@ -228,7 +238,7 @@ def ask(entry: Entry, table: PaperTable, names: Names, around: dict[int, float])
         entry.excuse = "year"
     elif cited:
         entry.excuse = "a cited work's figure"
-    elif describes_setup(table.caption, table.section):
+    elif describes_setup(table.caption, table.section) and not _is_measured(reading):
         entry.excuse = "setting"
     entry.query = Query(
         reading,

@@ -22,11 +22,17 @@ _FORMULAS = {
 }
 
 
-def derivations(facts: Facts, query: Query) -> list[Option]:
+def derivations(facts: Facts, query: Query, likeliest: list[Option]) -> list[Option]:
     if query.reading.role == "freedom":
         return list(_degrees_of_freedom(facts, query))
     if not query.reading.operations:
-        return []
+        unit = query.reading.unit
+        return [
+            share
+            for fact, chance in ((option.facts[0], option.chance) for option in likeliest)
+            if unit and unit.dimension == "%" and not query.in_table and _is_tally(facts, fact)
+            for share in _share_of_total(facts, fact, chance, measures=True)
+        ]
     # A word of change somewhere near is too faint a reason to try every pair of facts.
     asked = max(query.reading.operations.values()) >= 0.1
     return [*(_of_siblings(facts, query) if asked else ()), *_of_neighbours(facts, query)]
@@ -138,11 +144,19 @@ def _partners(facts: Facts, odds: Odds, query: Query, fact: int) -> dict[int, fl
     return {partner: weight / total for partner, weight in weights.items() if weight > total * 0.01}
 
 
-def _share_of_total(facts: Facts, fact: int, chance: float) -> Iterator[Option]:
+def _is_tally(facts: Facts, fact: int) -> bool:
+    kind = facts.kinds[facts.kind[fact]]
+    return not (kind.unit or kind.fraction) and facts.values.item(fact).is_integer()
+
+
+def _share_of_total(
+    facts: Facts, fact: int, chance: float, *, measures: bool = False
+) -> Iterator[Option]:
     for at, (slot, _) in enumerate(facts[fact].slots):
         siblings = facts.siblings(fact, at).tolist()
         total = float(facts.values[siblings].sum())
-        if slot.role != "measure" and 2 < len(siblings) <= 200 and total > 0:
+        whole = measures and not (facts.values[siblings] % 1).any()
+        if (whole or slot.role != "measure") and 2 < len(siblings) <= 200 and total > 0:
             parts = ", ".join(f"{{{index + 1}}}" for index in range(len(siblings)))
             value = float(facts.values[fact]) / total * 100
             yield Option(value, chance, (fact, *siblings), f"({{0}} / sum([{parts}]))", 100.0)
@@ -156,6 +170,7 @@ def _of_neighbours(facts: Facts, query: Query) -> Iterator[Option]:
         (a, b)
         for a, b in permutations(query.operands, 2)
         if a.facts != b.facts
+        and not facts[a.facts[0]].stat == facts[b.facts[0]].stat == Stat.CHANGE
         and (b.is_base or not a.is_base or "ratio" in reading.operations)
         and (
             facts[a.facts[0]].measure == facts[b.facts[0]].measure

@@ -20,8 +20,8 @@ _MAX_SORTED = 30_000_000  # values sorted for one table's summaries
 _SAMPLE = 5000
 _CHUNK = 1_000_000
 _SUBJECT = re.compile(
-    r"(?i)(?:plot|block|subject|participant|patient|animal|mouse|specimen|sample"
-    r"|batch)?[ _]?(?:id|no)?"
+    r"(?i)(?:plot|block|sub(?:j|ject)?|participant|ppt?|patient|animal|mouse|rat|specimen|sample"
+    r"|batch|respondent|user|individual)?[ _.]?(?:id|no)?|pid"
 )
 
 
@@ -185,11 +185,15 @@ def _as_key(column: Column, position: int, table: Table) -> Key | None:
     return Key(column, codes, [None if math.isnan(x) else x for x in levels.tolist()])
 
 
+def is_subject(key: Key) -> bool:
+    return _SUBJECT.fullmatch(key.name) is not None and len(key.levels) > 2
+
+
 def _is_serial(key: Key, table: Table) -> bool:
     """Whether a column only numbers the rows, as `id` or `sample_017` do."""
     if is_replicate(key.name) and isinstance(key.column, NumberColumn):
         return True
-    if _SUBJECT.fullmatch(key.name) and len(key.levels) > 2:
+    if is_subject(key):
         return True
     if len(key.levels) < max(min(table.rows, _MAX_LEVELS), 12):
         return False

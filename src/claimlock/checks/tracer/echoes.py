@@ -17,6 +17,7 @@ from claimlock.checks.tracer.labels import Stat, hinted_dimension, read_label
 from claimlock.checks.tracer.matching import is_slip
 from claimlock.checks.tracer.names import Names
 from claimlock.checks.tracer.prose import trace_prose
+from claimlock.checks.tracer.vocabulary import Vocabulary
 from claimlock.checks.tracer.words import FUNCTION_WORDS, split_words
 from claimlock.core.memo import Memo
 from claimlock.manuscript.model import Paper, PaperTable
@@ -32,6 +33,7 @@ _SUMMARY = re.compile(r"(?i)abstract|conclu|summary|highlights")
 _ALIKE = 0.45  # cosine of the words around two numbers
 _AKIN = 0.2
 _SAME = 0.75
+_IN_EVIDENCE = 0.01  # a number that equals so likely a fact need not be in any table
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def table_echoes(
     paper: Paper,
     tables: list[tuple[PaperTable, list[Entry]]],
     items: list[Item],
-    vocabulary: set[str],
+    vocabulary: Vocabulary,
     memo: Memo,
 ) -> dict[Item, Echo]:
     glossary = Glossary()
@@ -85,7 +87,9 @@ def table_echoes(
             option = outcome.options[0]
             source = cells[option.facts[0]]
             if outcome.status == "mismatch" and (
-                item.reading.magnitude != source.reading.magnitude or item.reading.bound
+                item.reading.magnitude != source.reading.magnitude
+                or item.reading.bound
+                or any(o.chance > _IN_EVIDENCE for o in item.outcome.equal[:1])
             ):
                 continue
             if outcome.status == "traced" and _points_elsewhere(item, source):

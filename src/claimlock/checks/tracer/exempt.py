@@ -47,7 +47,7 @@ _SET_TO = re.compile(
 _SET_SYMBOL = re.compile(r"[βγεηλτ](?:_?\w{0,3}) ?= ?$")
 _DURATION = re.compile(r"[ -](?:week|day|month|year)s?\b")
 _RESULT_WORDS = re.compile(
-    r"(?i)\b(?:achiev|reach|obtain|found|find|observ|yield|result(?:s|ed|ing) in|improv"
+    r"(?i)(?<!\bto )\b(?:achiev|reach|obtain|found|find|observ|yield|result(?:s|ed|ing) in|improv"
     r"|reduc|increas"
     r"|decreas|outperform|took|takes|scor(?:ed|es)|measur(?:ed)|estimat(?:ed|es)|show(?:s"
     r"|ed)|gain|retain"
@@ -63,6 +63,7 @@ _BACKGROUND = re.compile(
 _METHODS = re.compile(
     r"(?i)method|set-?up|setting|implementation|material|procedure|protocol|design|configuration"
     r"|parameter|assumption|training details|approach|architecture"
+    r"|experimental(?: section| details)?$|apparatus|stimul|synthesis|observations$|user study$"
 )
 _RESULTS = re.compile(r"(?i)result|abstract|conclu|discussion|finding|summary|evaluation|ablation")
 _BACK_MATTER = re.compile(
@@ -89,7 +90,7 @@ def never_a_result(reading: Reading) -> str:
         return "part of the paper"
     if re.match(
         r"(?i) ?% (?:CI|CrI|HDI|confidence|credible|bootstrap|interval|significance)", after
-    ):
+    ) or (written in ("1", "5", "10") and re.match(r" ?(?:%|per ?cent) level\b", after)):
         return "confidence level"
     if whole and (re.search(rf"{_MONTH} $", before) or re.match(rf" {_MONTH}|:\d\d\b", after)):
         return "date"
@@ -110,7 +111,13 @@ def never_a_result(reading: Reading) -> str:
         listed = re.findall(r"(?:^|[ (])\(?(\d)\) ", numeral.text.plain)
         if len(listed) > 1 or written == "1" or not before.strip("( "):
             return "list item"
-    if _THRESHOLD.search(before) or (
+    threshold = _THRESHOLD.search(before)
+    reliability = (
+        re.search(r"(?i)(?:α|alpha)\W*(?:of |was )?$", before)
+        and numeral.digits > 1
+        and numeral.value > 0.2
+    )
+    if (threshold and not reliability) or (
         reading.role == "p"
         and reading.bound in ("<", ">")
         and numeral.digits == 1
@@ -202,6 +209,12 @@ def likely_no_result(reading: Reading, passage: Passage) -> str:
         not result
         and not in_results
         and numeral.digits <= 2
+        and not (
+            reading.unit
+            and reading.unit.dimension == "%"
+            and 10 < numeral.value < 99
+            and numeral.value % 5
+        )
         and not (reading.counts and _SAMPLED.search(plain))
         and (_METHODS.search(section) or _BACKGROUND.search(section))
     ):

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from claimlock.checks.trace import Place
-from claimlock.checks.tracer.labels import Stat, fits_symbol, is_control, read_label
+from claimlock.checks.tracer.labels import Stat, fits_symbol, is_control, is_correlation, read_label
 from claimlock.core.memo import Memo
 from claimlock.core.units import Unit
 from claimlock.evidence.model import Floats
@@ -116,6 +116,15 @@ class Fact(NamedTuple):
     shape: int
     family: Hashable  # the same for all facts from files that are laid out alike
 
+    @property
+    def group(self) -> list[int]:
+        """The labels that choose its rows from the others of its file."""
+        return [
+            name
+            for slot, name in self.slots
+            if slot.role == "row" and name != slot.usual and np.max(slot.choices) > 1
+        ]
+
 
 class Facts:
     """A fact is a position in these arrays."""
@@ -138,6 +147,7 @@ class Facts:
         self.nameable = np.array([bool(read_label(label)[1]) for label in self.labels])
         self.facets = [0] * len(self.labels)  # for each name, a bit for each facet that has it
         self._facet_bits: dict[Hashable, int] = {}
+        self.measure_facets = 0
         self.measures: set[int] = set()
         self.quantities: set[int] = set()  # the measures that are no test and no count of levels
         self.shown: frozenset[int] = frozenset()
@@ -183,6 +193,7 @@ class Facts:
                 self.facets[name] |= bit << is_test
             if slot.role == "measure":
                 self.measures.update(names)
+                self.measure_facets |= bit
                 self.sort[part] = self.stat[part] + len(Stat) * self.names[part, at]
                 if not np.array_equal(block.stats, Stat.COUNT):
                     self.quantities.update(
@@ -253,6 +264,10 @@ class Facts:
         if symbol not in self._unfit:
             unfit = [name for name in self.measures if not fits_symbol(self.labels[name], symbol)]
             self._unfit[symbol] = np.isin(self.sort // len(Stat), unfit).astype(np.float32)
+            # A matrix of correlations says what it holds in its file's name.
+            for name, label in enumerate(self.labels if symbol == "r" else ()):
+                if name not in self.measures and is_correlation(label):
+                    self._unfit[symbol][self.having(name)] = 0
         return self._unfit[symbol]
 
     def having(self, name: int) -> Ints:

@@ -58,7 +58,11 @@ def _charge(facts: Facts, query: Query, best: Option, running: float, equals_ano
     # The longer a number, the less likely that it comes within one digit of a fact by chance.
     needed = {1: 2.0, 2: 0.5, 3: 0.06}.get(numeral.digits, 0.005) * (1 + 4 * query.cautious)
     needed /= 3 if best.facts[0] in facts.shown and numeral.digits > 2 else 1
-    pooled = facts[best.facts[0]].over and facts[best.facts[0]].stat == Stat.SUM and sure < 0.5
+    pooled = (
+        facts[best.facts[0]].over
+        and Stat.SUM <= facts[best.facts[0]].stat <= Stat.MAX
+        and sure < 0.5
+    )
     coarse = best.is_direct and math.isclose(best.value / numeral.step % 10, 0, abs_tol=1e-9)
     if (
         last_digit
@@ -108,9 +112,8 @@ def _is_excused(facts: Facts, query: Query, best: Option) -> bool:
     if numeral.digits == 1 and facts[best.facts[0]].over == Over.CONDITIONS:
         return True
     is_count = reading.symbol in ("n", "N") or (reading.counts and not reading.cues)
+    is_count &= bool(facts[best.facts[0]].over) or measure_strength(facts, query, best) < 0.95
     if is_count and reading.magnitude == 1 and not float(best.value).is_integer():
-        return True
-    if query.heads and _is_of_other_row(facts, best.facts[0], query.heads):
         return True
     if reading.role == "freedom" and facts[best.facts[0]].stat != Stat.FREEDOM:
         return True
@@ -144,13 +147,6 @@ def _is_excused(facts: Facts, query: Query, best: Option) -> bool:
         best.is_direct and 0 < places < 6 and 10.0**-places * abs(best.scale) > numeral.step * 1.01
     )
     return coarse and abs(best.value - numeral.value) <= 10.0**-places * abs(best.scale) / 2
-
-
-def _is_of_other_row(facts: Facts, part: int, heads: tuple[int, ...]) -> bool:
-    """Whether a spread stands in the same file as the value before it, and yet not beside it."""
-    own = facts[part]
-    alike = [facts[head] for head in heads if facts[head].shape == own.shape]
-    return bool(alike) and all(head.conditions != own.conditions for head in alike)
 
 
 def _other_scale(facts: Facts, numeral: Numeral, best: Option) -> str:

@@ -63,9 +63,15 @@ def trace_table(table: PaperTable, names: Names) -> list[Entry]:
                 scale = scales.get((entry.column, entry.part, entry.reading.unit))
                 _judge(entry, facts, support=support, stat_support=stats, scale=scale, heads=heads)
     _withdraw_doubtful(asked, names)
+    fitting = {
+        (facts[fact].shape, facts[fact].stat)
+        for entry in asked
+        if entry.outcome.status == "traced"
+        for fact in facts_of(entry.outcome)[:1]
+    }
     for group, line in members_of(asked).items():
         if group[0] == "column":
-            _withdraw_column(line, facts)
+            _withdraw_column(line, facts, fitting)
             _eliminate(line, facts)
     relate(asked, facts)
     return entries
@@ -218,6 +224,8 @@ def _withdraw_doubtful(entries: list[Entry], names: Names) -> None:
     for entry in entries:
         if entry.outcome.status in ("traced", "mismatch") and entry.outcome.options[0].chance > 0.5:
             claims[entry.outcome.options[0].facts].add((entry.row, entry.column))
+        elif entry.outcome.equal and entry.reading.numeral.digits > 2:
+            claims[entry.outcome.equal[0].facts].add((entry.row, entry.column))
     traced = [entry for entry in entries if entry.outcome.status == "traced"]
     rows, columns = {entry.row for entry in traced}, {entry.column for entry in traced}
     for entry in entries:
@@ -246,14 +254,18 @@ def _withdraw_doubtful(entries: list[Entry], names: Names) -> None:
             )
 
 
-def _withdraw_column(line: list[Entry], facts: Facts) -> None:
-    """A column in which no summary fits was worked out in some other way, or over other rows."""
+def _withdraw_column(line: list[Entry], facts: Facts, fitting: set[tuple[int, int]]) -> None:
+    """A column in which no summary fits was worked out in some other way, or over other rows.
+
+    `fitting` has the shapes and statistics that the table's other columns show to be its way.
+    """
     if len(line) < 3 or any(entry.outcome.matches for entry in line):
         return
     for entry in line:
         if entry.outcome.status == "mismatch":
             fact = facts[entry.outcome.options[0].facts[0]]
             usual = fact.over == Over.REPEATS and fact.stat in (Stat.MEAN, Stat.SD, Stat.SE)
+            usual |= bool(fact.over) and (fact.shape, fact.stat) in fitting
             if (fact.over or fact.stat in (Stat.COUNT, Stat.SHARE)) and not usual:
                 reason = "its column may be worked out in another way"
                 entry.outcome = Outcome("ambiguous", reason, entry.outcome.options, suspect=True)
@@ -305,11 +317,20 @@ def learn_aliases(entries: list[Entry], names: Names) -> None:
         total, votes = tally((1.0, entry.votes) for entry in cells)
         inside = set(cells)
         outside, elsewhere = tally((1.0, entry.votes) for entry in traced if entry not in inside)
-        if total < 2 or not outside:
+        if len({entry.cell for entry in cells}) < 2 or not outside:
             continue
         known = names.strengths(text)
         for name, count in votes.items():
             own = name > 0 and count > 0.85 * total and elsewhere.get(name, 0.0) < 0.3
+            # A heading that fits `score_before` and `score_after` alike is a name of neither.
+            if own and name in names.facts.measures and name in known:
+                twins = names.facts.twins.get(name, ())
+                own = not any(
+                    names.facts.are_rivals(name, other)
+                    and other not in twins
+                    and s > max(0.75 * known[name], 0.4)
+                    for other, s in known.items()
+                )
             if own and (known.get(name, 0.0) < 0.9 or "(" in text):
                 for part in re.split(r"[()]", text):
                     if (

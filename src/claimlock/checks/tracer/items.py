@@ -17,7 +17,8 @@ from claimlock.manuscript.model import Paper, Passage
 from claimlock.manuscript.text import REFERENCE
 
 _CARRIES_ON = re.compile(
-    r"(?:It|Its|They|Their|This|These|That|The (?:same|gain|difference|effect))\b"
+    r"(?i)(?:[^,\d]{1,30}, )?(?:it|its|they|their|this|these|that"
+    r"|the (?:same|gain|difference|effect|association|corresponding))\b"
 )
 _UNIT_WORDS = {"s": "time", "B": "size", "B/s": "throughput", "W": "capacity power"}
 _NO_QUANTITY = ("year", "name or version", "small count")
@@ -53,14 +54,18 @@ class Surroundings:
         passage = self.passages[index]
         texts = [(heading, 0.3) for heading in passage.section[-2:]]
         floats = [(passage.label, 0.55)] if passage.label else []
-        carries_on = bool(_CARRIES_ON.match(passage.text.plain))
+        subject = 0  # how far back the sentence is that "it" or "they" stands for
+        while subject < min(index, 3) and _CARRIES_ON.match(
+            self.passages[index - subject].text.plain
+        ):
+            subject += 1
         for back in range(-3, min(index, 8) + 1):
             other = self.passages[min(index - back, len(self.passages) - 1)]
             near = other.paragraph == passage.paragraph
             if other.section != passage.section:
                 continue
             if near and back > 0:
-                leads = other.text.plain.endswith(":") or (back == 1 and carries_on)
+                leads = other.text.plain.endswith(":") or back <= subject
                 texts.append((other.text.plain, 0.55 if leads else max(0.42 - 0.05 * back, 0.25)))
             weight = 0.38 if near and back >= 0 else 0.3
             floats += [(other.label, weight)] if other.label else []

@@ -31,7 +31,9 @@ from claimlock.checks.tracer.ties import (
     is_left_open,
     is_named,
     is_outranked,
+    is_passed_over,
     measure_strength,
+    strays_from_head,
 )
 
 _AHEAD = 0.05  # the least chance of a match, against that of the best-named other value
@@ -62,8 +64,9 @@ def judge(facts: Facts, query: Query) -> Outcome:
 def _judge(facts: Facts, query: Query) -> Outcome:
     reading = query.reading
     odds = Odds(facts, query)
-    derived = derivations(facts, query)
-    meant = sorted([*best_named(facts, odds, reading), *derived], key=lambda option: -option.chance)
+    stored = best_named(facts, odds, reading)
+    derived = derivations(facts, query, stored[:1])
+    meant = sorted([*stored, *derived], key=lambda option: -option.chance)
     named = any(measure_strength(facts, query, o) >= 0.6 and o.chance > 0.05 for o in meant[:3])
     if reading.bound in ("<", ">") and reading.role == "p":
         return _judge_bound(facts, query, meant, named)
@@ -81,12 +84,7 @@ def _judge(facts: Facts, query: Query) -> Outcome:
     # Facts of another order of magnitude were never in the running, however well they are named.
     running = alike + odds.nothing + _MISREAD * (1 - alike)
 
-    suspects = [o for o in meant[:12] if not is_outranked(facts, query, o, meant[0])] + meant[12:]
-    equals_another = bool(equal) and equal[0].chance > 0.01 * running
-    equals_another |= reading.numeral.digits > 2 and any(
-        option.is_direct and option.facts[0] in facts.shown for option in equal
-    )
-    if fault := find_fault(facts, query, suspects, running, equals_another=equals_another):
+    if mass < _AHEAD and (fault := _fault(facts, query, meant, equal, running)):
         right, reason = fault
         if right.chance * _AHEAD > mass and not is_as_well_named(facts, query, equal, right):
             return Outcome("mismatch", reason, [right, *equal[:2]], named=True, equal=equal)
@@ -102,12 +100,37 @@ def _judge(facts: Facts, query: Query) -> Outcome:
             return Outcome("ambiguous", reason, [best, meant[0]], named=named, suspect=True)
         plain = mass > 0.5 * running and is_named(facts, query, best) and density < mass / 3
         ahead = mass >= _AHEAD * _strongest_rival(facts, reading, meant, best, low, high)
+        ahead &= not (meant and is_passed_over(facts, query, best, meant[0]))
         needed = _UNNAMED if is_left_open(facts, query, best) else _CONVINCING
         if plain or (ratio >= needed and ahead and is_grounded(facts, query, best)):
             return replace(outcome, cut_off=not low <= best.value <= high)
     return _in_doubt(
         replace(outcome, confidence=confidence / 2), reading.numeral, meant, coincidence
     )
+
+
+def _fault(
+    facts: Facts, query: Query, meant: list[Option], equal: list[Option], running: float
+) -> tuple[Option, str] | None:
+    """Slices that could not vouch for the number raise no doubt about what it should be."""
+    suspects, void, void_alike = [], 0.0, 0.0
+    value = abs(query.reading.numeral.value)
+    for option in meant:
+        if is_outranked(facts, query, option, meant[0]) or strays_from_head(facts, query, option):
+            void += option.chance * option.is_direct
+            void_alike += (
+                option.chance * option.is_direct * (value / 4 < abs(option.value) < value * 4)
+            )
+        else:
+            suspects.append(option)
+    equals_another = bool(equal) and equal[0].chance > 0.01 * running
+    equals_another |= query.reading.numeral.digits > 2 and any(
+        option.is_direct and option.facts[0] in facts.shown for option in equal
+    )
+    left = max(1 - void, 0.2)
+    suspects = [option._replace(chance=option.chance / left) for option in suspects]
+    running = max(running - void_alike, _MISREAD) / left
+    return find_fault(facts, query, suspects, running, equals_another=equals_another)
 
 
 def _is_set_aside(facts: Facts, option: Option, current: Option) -> bool:
@@ -157,6 +180,8 @@ def _strongest_rival(
 
 def _are_akin(facts: Facts, one: Option, other: Option) -> bool:
     a, b = one.facts[0], other.facts[0]
+    if facts.kinds[facts.kind[a]].hint == facts.kinds[facts.kind[b]].hint == "count":
+        return True
     return bool(facts[a].shape == facts[b].shape and facts[a].stat == facts[b].stat)
 
 

@@ -55,6 +55,7 @@ _EMPTY_WORDS = stems(
     "value val x y result data output summary stat statistic metric final overall csv json tsv info"
     " ci conf interval column unnamed"
 ) - {"val"}
+_SIDES = stems("lo hi lower upper plus minus")
 _SPLITS = stems("test train val valid abs rel top1 top5 mean generalization calibration")
 # Symbols of test statistics and effect sizes, with the words of the labels that hold them.
 _SYMBOLS = {
@@ -62,7 +63,7 @@ _SYMBOLS = {
     "F": stems("f fstat fvalue"),
     "z": stems("z zstat zvalue"),
     "d": stems("d cohen effect es smd"),
-    "r": stems("r corr correlation pearson spearman rho"),
+    "r": stems("r cor corr correlation pearson spearman rho"),
 }
 _FUNCTION_STEMS = frozenset(map(stem, FUNCTION_WORDS))
 _REPLICATE = re.compile(
@@ -100,12 +101,14 @@ _HIGHER_IS_BETTER = stems(
 @cache
 def read_label(label: str) -> tuple[Stat, tuple[str, ...]]:
     """The statistic that a label declares, and the stems that are left to name it."""
-    words = [word.stem for word in split_words(label)]
+    words = [word.stem for word in split_words(_in_plain_words(label))]
     if (unit := unit_in_name(label)) and len(words) > 1:
         spellings = f"{unit.symbol} {unit.symbol.lower()}"  # `MiB` is two words, and `mib` one
         symbols = {word.stem for word in split_words(spellings)} | {"pct", "percentag", "us"}
         words = [word for word in words if word not in symbols] or words
-    declared = [_STAT_WORDS[word] for word in words if word in _STAT_WORDS]
+    # Inside a name these are no ends of an interval: `test_hi_f1` is about Hindi.
+    inner = {"hi", "lo"}.intersection(words[1:-1]) if not {"ci", "95"} & {*words} else set()
+    declared = [_STAT_WORDS[word] for word in words if word in _STAT_WORDS and word not in inner]
     if len(words) > 1 and words[-1] in ("low", "high"):
         declared.append(Stat.LOW if words.pop() == "low" else Stat.HIGH)
     if re.search(r"(?i)\b(std|standard)[ ._]*err", label):
@@ -118,19 +121,37 @@ def read_label(label: str) -> tuple[Stat, tuple[str, ...]]:
         and not _SPLITS.intersection(words)
     ):
         declared, words = [Stat.SE], words[:-1]
+    if is_one_sided(label):
+        declared, words = [Stat.SE], [w for w in words if w not in {"err", "unc", *_SIDES}]
     if "ci" in words[-2:] and not declared and (words[-1] == "ci" or words[-1] == "95"):
         declared.append(Stat.MARGIN)
     stat = max(declared, default=Stat.PLAIN)
     if stat <= Stat.MEDIAN and _CHANGE_WORDS.intersection(words):
         stat = Stat.CHANGE
-    left = [word for word in words if word not in _STAT_WORDS and word not in _EMPTY_WORDS]
+    left = [
+        word for word in words if word in inner or not (word in _STAT_WORDS or word in _EMPTY_WORDS)
+    ]
     if declared:
         left = [word for word in left if word not in ("95", "standard")]
     # `A` in `site A` is a name, though it is spelled like an article.
     capitals = {word.stem for word in split_words(label) if word.raw.isupper()}
     capitals |= PARTICLES.intersection(left[:1]) if len(left) == 2 else set()
     content = [word for word in left if word not in _FUNCTION_STEMS or word in capitals]
-    return stat, tuple(dict.fromkeys(content or left))
+    telling = any(len(word) > 1 for word in content) or "per" not in left  # `per_b` is a period
+    return stat, tuple(dict.fromkeys((telling and content) or left))
+
+
+@cache
+def is_one_sided(label: str) -> bool:
+    """Whether it is half of an uncertainty that is not symmetric, as `err_lo` is."""
+    words = {word.stem for word in split_words(label)}
+    return bool(words & {"err", "unc"} and words & _SIDES and not words & _SPLITS)
+
+
+def _in_plain_words(label: str) -> str:
+    """As statistics programs call the intercept and R²."""
+    squared = re.sub(r"(?i)(?<![a-z])r[ ._-]?sq(?:uared?)?(?![a-z])", "r2", label)
+    return "intercept" if label == "_cons" else squared
 
 
 def is_measure_word(word: str) -> bool:
@@ -148,6 +169,10 @@ def fits_symbol(label: str, symbol: str) -> bool:
         or len(words) != 1
         or not any(words[0] in known for known in _SYMBOLS.values())
     )
+
+
+def is_correlation(label: str) -> bool:
+    return not (_SYMBOLS["r"] - {"r"}).isdisjoint(read_label(label)[1])
 
 
 @cache

@@ -41,7 +41,9 @@ def chance_of_coincidence(reading: Reading, width: float) -> float:
 
 
 def _signs(reading: Reading) -> tuple[float, ...]:
-    unsigned = reading.numeral.value > 0 and (reading.derived or reading.direction < 0)
+    unsigned = reading.numeral.value > 0 and (
+        reading.derived or reading.direction < 0 or reading.numeral.before.endswith(" by ")
+    )
     return (1.0, -1.0) if unsigned else (1.0,)
 
 

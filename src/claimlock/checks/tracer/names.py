@@ -3,14 +3,16 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from claimlock.checks.tracer.facts import Facts
 from claimlock.checks.tracer.labels import is_measure_word, read_label
+from claimlock.checks.tracer.vocabulary import Vocabulary
 from claimlock.checks.tracer.words import (
     FUNCTION_WORDS,
+    NUMBER_WORDS,
     PARTICLES,
     Word,
     split_words,
@@ -32,6 +34,14 @@ class Naming(NamedTuple):
     strength: float
 
 
+class Hit(NamedTuple):
+    """Words that may stand for one token of a label."""
+
+    at: int
+    quality: float
+    last: int
+
+
 class Spelling(NamedTuple):
     name: int
     tokens: tuple[str, ...]
@@ -40,10 +50,12 @@ class Spelling(NamedTuple):
 
 
 class Names:
-    def __init__(self, facts: Facts, vocabulary: Iterable[str]) -> None:
-        """`vocabulary` is the paper's stems: a word that it never uses cannot be expected of it."""
+    def __init__(self, facts: Facts, vocabulary: Vocabulary) -> None:
+        """A word that the paper never uses cannot be expected of it."""
         self.facts, self._evidence_memo = facts, facts.memo
-        self._paper = frozenset(vocabulary)
+        self._paper, self._long_forms = vocabulary
+        self._own = {token for label in facts.labels for token in read_label(label)[1]}
+        self._columns = {label.lower() for label in facts.labels if len(label) > 2}
         self._paper_sorted = sorted(self._paper)
         self._spellings: list[Spelling] = []
         self._having: dict[str, list[int]] = defaultdict(list)
@@ -78,13 +90,19 @@ class Names:
         return tuple(part for token in tokens for part in self._parts(token))
 
     def _parts(self, token: str) -> tuple[str, ...]:
-        """`walltime` is two words if the paper has both and never the whole."""
-        if token not in self._paper and len(token) > 6 and token.isalpha():
+        """`walltime` is two words if both are known, and the paper never has the whole."""
+        if token not in self._paper and len(token) > 4 and token.isalpha():
             for cut in range(3, len(token) - 2):
-                for tail in (token[cut:], token[cut:] + "e"):
-                    if stem(token[:cut]) in self._paper and stem(tail) in self._paper:
-                        return stem(token[:cut]), stem(tail)
+                head = stem(token[:cut])
+                for tail in (stem(token[cut:]), stem(token[cut:] + "e")):
+                    if head in self._own and tail in self._own:
+                        return head, tail
+                    if len(token) > 6 and tail in self._paper and self._is_known(head):
+                        return head, tail
         return (token,)
+
+    def _is_known(self, word: str) -> bool:
+        return word in self._paper or word in self._own
 
     def _spell(self, name: int, text: str, quality: float) -> None:
         tokens = self._tokens(text)
@@ -99,12 +117,24 @@ class Names:
                 forms.append(((joined,), quality))
             if initials.isalpha() and len(initials) > 1 and initials.lower() in self._paper:
                 forms.append(((initials.upper(),), quality * 0.8))
+        if not self._long_forms.keys().isdisjoint(tokens):
+            spelled = (self._tokens(self._long_forms.get(t, "")) or (t,) for t in tokens)
+            forms.append((tuple(dict.fromkeys(t for part in spelled for t in part)), quality))
+        if len(tokens) == 2 and (level := self._level_of(text)):
+            forms.append((level, quality))
+        if dose := re.fullmatch(r".+[(\[](\w+)[^=]*[)\]]=([\d.]+)", text):  # "at 60 kg"
+            forms.append((self._tokens(f"{dose[2]} {dose[1]}"), quality * 0.9))
         if re.fullmatch(r".+=[-+\d.e]{4,}", text):  # a year or a size names itself
             forms.append((tokens[-1:], quality * 0.8))
         for form, worth in forms:
             for token in form:
                 self._having[token].append(len(self._spellings))
             self._spellings.append(Spelling(name, form, worth, doubled))
+
+    def _level_of(self, term: str) -> tuple[str, ...]:
+        """R calls a factor's coefficient by the column and the level run together: `sexmale`."""
+        column, level = self._tokens(term)
+        return (level,) if term.isalpha() and column in self._columns and len(level) > 2 else ()
 
     def _weight(self, token: str) -> float:
         if token not in self._weights:
@@ -152,12 +182,17 @@ class Names:
             senses |= {
                 t: 0.85 if len(t) > 3 else 0.7 for t in self._contractions(text) if t not in senses
             }
+            if len(text) > 5:  # `belief` and "believed"
+                akin = (t for t in self._tokens_from(text[:5]) if text.startswith(t[:-1]))
+                senses = dict.fromkeys(akin, 0.7) | senses
             if inflected := re.fullmatch(r"(.{3,})(?:ed|ing|(?<=...[^l])ly|(?<=ll)y)", text):
                 senses |= {inflected[1] + end: 0.85 for end in ("", "e", "ed", "ing")}
             if len(text) > 1:
                 senses |= dict.fromkeys(synonyms().get(text, ()), 0.85)
             if len(text) > 1 and word.raw.removesuffix("s").isupper():
                 senses[text.upper()] = 1.0
+        if count := NUMBER_WORDS.get(word.raw.lower()):
+            senses[count] = 1.0
         if word.raw.lower() == "we":
             senses["our"] = 0.5
         if word.raw.isupper() or word.raw.lower() not in FUNCTION_WORDS - PARTICLES:
@@ -165,29 +200,46 @@ class Names:
         found = {token: quality for token, quality in senses.items() if token in self._having}
         return self._senses.setdefault(word.raw, found)
 
-    def _joined(self, words: tuple[Word, ...], at: int) -> Iterator[tuple[str, float]]:
-        """Tokens that run several words together, as `logreg` or `svm` do."""
+    def _joined(self, words: tuple[Word, ...], at: int) -> Iterator[tuple[str, float, int]]:
+        """Tokens that run several words together, as `logreg` or `svm` do, and their last word."""
         first = words[at].raw.lower()
+        if first.isdecimal():  # `w12` is "12 weeks" or "week 12"
+            for near in words[max(at - 1, 0) : at + 2]:
+                if len(near.raw) > 2 and (token := near.stem[0] + first) in self._having:
+                    yield token, 0.8, at
         if first in FUNCTION_WORDS or not first.isalpha():
             return
-        following = [w.raw.lower() for w in words[at + 1 : at + 5] if w.raw not in ("of", "and")]
-        initials = first[0]
-        for word in following[:3]:
+        initials = every = first[0]
+        whole = first
+        for last, word in enumerate((w.raw.lower() for w in words[at + 1 : at + 5]), at + 1):
+            every += word[0]
+            if word in ("of", "and", "to", "per", "as"):
+                continue
+            is_pair = whole == first
+            whole += word
+            if last - at < 3 and stem(whole) in self._having:
+                yield stem(whole), 1.0, last
             if word in FUNCTION_WORDS or not word.isalpha():
-                break
+                return
             initials += word[0]
-            if initials in self._having and initials not in FUNCTION_WORDS:
-                yield initials, 0.9 if len(initials) > 2 else 0.5
-        for count in (2, 3):
-            if (whole := stem(first + "".join(following[:count]))) in self._having and len(
-                following
-            ) >= count:
-                yield whole, 1.0
-        if following and following[0].isalpha():
-            for head in {first, first[:3], first[:4]}:
-                for token in self._tokens_from(head + following[0][:3]):
-                    if following[0].startswith(token[len(head) :]) and not first.startswith(token):
-                        yield token, 0.95
+            for token in {initials, every} - FUNCTION_WORDS:
+                if token in self._having:
+                    yield (
+                        token,
+                        0.9 if len(token) > 2 else 0.5 if token in self._paper else 0.65,
+                        last,
+                    )
+            if is_pair:
+                yield from ((token, quality, last) for token, quality in self._clipped(first, word))
+
+    def _clipped(self, first: str, second: str) -> Iterator[tuple[str, float]]:
+        for head in {first, first[:3], first[:4]}:
+            for token in self._tokens_from(head + second[:3]):
+                if second.startswith(token[len(head) :]) and not first.startswith(token):
+                    yield token, 0.95
+        for cut in (2, 3, 4):  # a symbol and its subscript: `Teff`, the effective temperature
+            if len(first) > 5 and (token := second[0] + first[:cut]) in self._having:
+                yield token, 0.75
 
     def find(self, text: str) -> list[Naming]:
         """Every naming in `text`, by position in `split_words(text)`."""
@@ -202,7 +254,7 @@ class Names:
         symbols = {at for at, word in enumerate(words) if _EQUALS.match(text, word.end)}
         commas = [match.start() for match in re.finditer(r"[,;:] ", text)]
         phrases = [bisect_left(commas, word.start) for word in words]
-        hits: dict[str, list[tuple[int, float]]] = defaultdict(list)
+        hits: dict[str, list[Hit]] = defaultdict(list)
         for at, word in enumerate(words):
             if word.raw == "A" and at == 0 and len(words) > 2:
                 continue
@@ -210,8 +262,10 @@ class Names:
                 r"[a-z]\d+[a-zA-Z]", text[word.start - 1 : word.end + 1]
             ):
                 continue  # the 2 of `word2vec`
-            for token, quality in (*self._senses_of(word).items(), *self._joined(words, at)):
-                hits[token].append((at, quality))
+            for token, quality in self._senses_of(word).items():
+                hits[token].append(Hit(at, quality, at))
+            for token, quality, last in self._joined(words, at):
+                hits[token].append(Hit(at, quality, last))
         telling = (self._having[token] for token in hits if token not in PARTICLES)
         for index in sorted(
             {i for each in telling if len(each) <= _MAX_NAMES_OF_A_WORD for i in each}
@@ -222,10 +276,10 @@ class Names:
             if sum(map(self._weight, present)) < _MIN_COVERAGE * total:
                 continue
             seeds = {
-                (at, spelling.tokens.index(token)) for token in present for at, _ in hits[token]
+                (at, spelling.tokens.index(token)) for token in present for at, _, _ in hits[token]
             }
             found = {
-                self._around(*seed, spelling, present, hits, total, symbols, phrases)
+                self._around(*seed, spelling, present, hits, total, symbols, phrases, words)
                 for seed in seeds
             }
             yield from (naming for naming in found if naming.strength >= _MIN_COVERAGE)
@@ -236,22 +290,24 @@ class Names:
         offset: int,
         spelling: Spelling,
         present: list[str],
-        hits: dict[str, list[tuple[int, float]]],
+        hits: dict[str, list[Hit]],
         total: float,
         symbols: set[int],
         phrases: list[int],
+        words: tuple[Word, ...],
     ) -> Naming:
         reach = len(spelling.tokens) + 3
-        taken = {}
+        taken, ends = {}, {}
         for token in present:
             expected = seed + spelling.tokens.index(token) - offset
             within = [
-                (abs(at - expected) + abs(at - seed) - quality, at, quality)
-                for at, quality in hits[token]
+                (abs(at - expected) + abs(at - seed) - quality, at, quality, last)
+                for at, quality, last in hits[token]
                 if abs(at - seed) + 3 * abs(phrases[at] - phrases[seed]) <= reach
             ]
             if within:
-                taken[token] = min(within)[1:]
+                _, at, quality, ends[token] = min(within)
+                taken[token] = at, quality
         if len(spelling.tokens) > 1:
             # A digit or a letter is part of a name only right beside the rest of it.
             anchors = [at for token, (at, _) in taken.items() if _is_word(token) or at in symbols]
@@ -259,13 +315,16 @@ class Names:
                 token: (at, quality)
                 for token, (at, quality) in taken.items()
                 if _is_word(token)
+                or (token == spelling.tokens[-1] and self._is_level(token) and at not in symbols)
                 or any(abs(at - other) <= 2 for other in anchors)
                 or (
                     not any(map(_is_word, spelling.tokens))
                     and abs(at - seed) < len(spelling.tokens)
                 )
             }
-        positions = tuple(sorted({at for at, _ in taken.values()}))
+            taken |= _shortened(spelling.tokens, taken, words)
+        spans = (range(at, ends.get(token, at) + 1) for token, (at, _) in taken.items())
+        positions = tuple(sorted({at for span in spans for at in span}))
         if not positions:
             return Naming(spelling.name, (seed,), 0.0)
         coverage = (
@@ -280,14 +339,16 @@ class Names:
             coverage = max(coverage, 0.9)  # `d = 0.4` is all that a paper says of `cohens_d`
         gaps = positions[-1] - positions[0] + 1 - len(positions)
         if any(token[0].isdigit() and token not in taken for token in spelling.tokens):
-            coverage *= 0.6
+            coverage *= 0.3 if "=" in self.facts.labels[spelling.name] else 0.6
+        if spelling.tokens[0] == "no" and "no" not in taken:
+            coverage *= 0.4
         if (
             len(spelling.tokens) == 1
             and spelling.tokens[0][0].isdigit()
             and len(spelling.tokens[0]) < 4
         ):
             coverage *= 0.5
-        if spelling.doubled and sum(abs(at - seed) <= 2 for at, _ in hits[present[0]]) < 2:
+        if spelling.doubled and sum(abs(at - seed) <= 2 for at, _, _ in hits[present[0]]) < 2:
             coverage *= 0.5
         if spelling.name in self.facts.measures and len(spelling.tokens) > 1:
             coverage **= 0.75  # files qualify a measure more than a sentence does
@@ -295,6 +356,10 @@ class Names:
         return Naming(
             spelling.name, positions, coverage * spelling.quality * (1 - 0.05 * scattered)
         )
+
+    def _is_level(self, token: str) -> bool:
+        """The `b` of `mass_b`, `radius_b` and `period_b` tells them from those of `c`."""
+        return token.isalpha() and token not in "anptz" and self._shared[token] > 2
 
     def _settle(self, namings: list[Naming]) -> list[Naming]:
         """Words belong to the label that accounts for them best: `model large` over `model`."""
@@ -348,6 +413,21 @@ class Names:
             for naming in self.find(text):
                 found[naming.name] = max(found.get(naming.name, 0.0), naming.strength)
         return self._strengths[text]
+
+
+def _shortened(
+    tokens: tuple[str, ...], taken: dict[str, tuple[int, float]], words: tuple[Word, ...]
+) -> dict[str, tuple[int, float]]:
+    """A letter or two may stand for the word beside the rest of a name: `V_pore`, `sp_rich`."""
+    if len(taken) + 1 != len(tokens) or not any(map(_is_word, taken)):
+        return {}
+    (short,) = {*tokens} - taken.keys() or {""}
+    places = [at for at, _ in taken.values()]
+    if 0 < len(short) < 3 and short not in FUNCTION_WORDS and short != "no":
+        for at in (min(places) - 1, max(places) + 1):
+            if 0 <= at < len(words) and len(words[at].raw) > 4 and words[at].stem.startswith(short):
+                return {short: (at, 0.7)}
+    return {}
 
 
 @cache

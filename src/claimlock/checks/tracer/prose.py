@@ -14,6 +14,7 @@ from claimlock.checks.tracer.support import Votes, facts_of, habits, split, tall
 from claimlock.manuscript.model import Paper
 
 _NEXT_SYMBOL = re.compile(r"%?\]? ?[,;(] ?(?:\S+ )?[^\s,;=<>()]{1,12}(?:\(| ?[=<>≈] ?)")
+_AGAIN = re.compile(r"(?:\b(?:of|the|these|those|all|this|same) |/|[nN] ?= ?|[<>≤≥] ?)$")
 _ROUNDS = 2
 _REACH = 14  # neighbours heard on each side
 
@@ -83,7 +84,12 @@ def _withdraw_doubled(items: list[Item]) -> None:
         traced = [i for i in group if i.outcome.status == "traced" and i.reading.head is None]
         for one, other in combinations(traced[:_REACH], 2):
             opposed = (
-                other.reading in one.reading.peers or other.reading.contrast != one.reading.contrast
+                other.reading in one.reading.peers
+                or other.reading.contrast != one.reading.contrast
+                or (
+                    one.reading.numeral.digits > 1
+                    and not _AGAIN.search(other.reading.numeral.before)
+                )
             )
             first, second = one.outcome.options[0], other.outcome.options[0]
             tied = any(
@@ -91,11 +97,12 @@ def _withdraw_doubled(items: list[Item]) -> None:
                 for option in other.outcome.matches
             )
             if opposed and first.facts == second.facts and first.scale == second.scale and not tied:
-                weaker = min(other, one, key=lambda item: item.outcome.options[0].chance)
                 reason = "the sentence gives this value for something else too"
-                weaker.outcome = replace(
-                    weaker.outcome, status="ambiguous", reason=reason, suspect=True
-                )
+                for item, own in ((one, first), (other, second)):
+                    if own.chance < 2 * min(first.chance, second.chance):
+                        item.outcome = replace(
+                            item.outcome, status="ambiguous", reason=reason, suspect=True
+                        )
 
 
 def _differs(new: Query, old: Query | None) -> bool:

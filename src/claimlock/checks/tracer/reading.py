@@ -72,6 +72,7 @@ _SPREAD = _any(
     r"|standard (?:deviation|error))\.?"
     r" ?(?:of|[=:,])?) ?"
 )
+_SIDED = re.compile(r"[%)]? ?(?:\^\(?\+|_\(?[-−])")  # 1.6^{+0.2}_{-0.1}
 _LOWERED = re.compile(r"%? ?_\(?(?:± ?)?")  # a spread that is set as a subscript
 _OPENS = _any(
     rf"{_UNIT}[,;]? ?(?:[(\[]|(?:with an? |[(\[])?(?:\d\d ?% )?"
@@ -83,7 +84,8 @@ _RANGE = _any(r" ?%? ?(?:[-–—]|to) ?")
 _LISTS = _any(rf"{_UNIT}[)\]]?(?:,? (?:and|or|vs?\.?|versus) |, |; | ?/ ?)")
 _LEVEL = _any(r" ?% (?:CI|CrI|HDI|confidence|credible|bootstrap|interval)")
 _P = _any(
-    r"(?:\b[pq](?:[-_ ]?val(?:ue)?s?|_\w+)?) ?(?:of|was|is|were|[=<>≤≥≈:]{1,2}) ?$|\bp[- ]values? $"
+    r"(?:\b[pq](?:[-_ ]?val(?:ue)?s?|_\w+)?) ?(?:of|was|is|were|[=<>≤≥≈:]{1,2}) ?$"
+    r"|\bp[- ]values? (?:below |under |less than )?$"
 )
 _BELOW = _any(
     r"(?:[<≤]=?|\b(?:less|fewer|lower|smaller|no more) than|\bunder|\bbelow|\bat most|\bwithin) ?$"
@@ -108,8 +110,13 @@ _POOLED = _any(
     r"(?!(?:seed|run|fold|trial|repeat|repetition)s)\w{3,}s\b"
 )
 _FROM = _any(r"\bfrom(?: (?:an?|the|only|just|about|average|mean|median|of)\b)* [~≈]?$")
+_RANGES = _any(
+    r"\b(?:rang(?:e[sd]?|ing)|var(?:y|ie[sd]|ying))(?: from| between| of|:|,)?"
+    r" (?:[-−]?[\d.]+%? (?:to|and) )?$"
+)
 _NOUN = re.compile(
-    r" (?!(?:and|or|to|for|in|on|with|at|as|vs|points)\b)(?:[A-Za-z-]+ ){0,2}?[A-Za-z]+s\b"
+    r" (?!(?:and|or|to|for|in|on|with|at|as|vs|points)\b)(?:[A-Za-z-]+ ){0,2}?"
+    r"(?:[A-Za-z]+s|(?:wo)?men|mice|people|children|(?:fe)?male|spectra|taxa|were)\b"
 )
 _COUNTED = re.compile(r" (?!vs\b|versus\b|as\b|was\b|is\b|across\b)[a-z]+s\b")
 _CUES = {
@@ -213,8 +220,10 @@ def _find_compounds(readings: list[Reading]) -> None:
             r"(19|20)\d\d", previous.numeral.written
         ):
             continue
-        if _SPREAD.fullmatch(gap) or (
-            _LOWERED.fullmatch(gap) and _is_decimal_pair(previous, reading)
+        if (
+            _SPREAD.fullmatch(gap)
+            or (_LOWERED.fullmatch(gap) and _is_decimal_pair(previous, reading))
+            or _SIDED.fullmatch(gap)
         ):
             _attach(reading, head, "spread")
         elif (
@@ -226,7 +235,7 @@ def _find_compounds(readings: list[Reading]) -> None:
                 or re.search("(?i)CI|IQR|interval", gap)
             )
             and reading.numeral.value <= following.numeral.value + 5 * abs(following.numeral.value)
-        ):
+        ) or (following and gap in ("; ", ", ") and _encloses(reading, following, previous)):
             _attach(reading, head, "low")
             _attach(following, head, "high")
         elif (
@@ -250,9 +259,11 @@ def _find_compounds(readings: list[Reading]) -> None:
         ):
             previous.role, reading.role = "low", "high"
             previous.unit = previous.unit or reading.unit
+            if previous.magnitude == 1 and previous.numeral.value < reading.numeral.value:
+                previous.magnitude = reading.magnitude
             previous.end, reading.start = reading.end, previous.start
         elif _JOINS.fullmatch(gap) and (
-            re.search(r"(?i)\brang\w+ (?:from|between) $", previous.numeral.before)
+            re.search(r"(?i)\b(?:rang|var)\w+ (?:from|between) $", previous.numeral.before)
             or _is_lone_interval(previous, reading)
         ):
             previous.role, reading.role = "low", "high"
@@ -268,11 +279,23 @@ def _find_compounds(readings: list[Reading]) -> None:
     for part, whole in pairwise(readings):
         if part.head is None and re.fullmatch(r" (?:out )?of (?:the )?|/", _between(part, whole)):
             part.end = whole.end  # in "63 of 308 (20%) in one arm", the arm is that of all three
+        elif (
+            part.head
+            and part.role == "share"
+            and re.fullmatch(r" ?%\) of (?:the )?", _between(part, whole))
+        ):
+            part.head.end = whole.end
     for reading in readings:
         if reading.head:
             reading.start, reading.end = reading.head.start, reading.head.end
             if reading.role != "share":
                 reading.unit = reading.unit or reading.head.unit
+
+
+def _encloses(low: Reading, high: Reading, value: Reading) -> bool:
+    """As in `(HR 2.2; 1.9-2.7)`, once an earlier sentence has said what the interval is."""
+    closed = _RANGE.fullmatch(_between(low, high)) and high.numeral.after.startswith(")")
+    return bool(closed) and low.numeral.step == high.numeral.step == value.numeral.step < 1
 
 
 def _is_decimal_pair(value: Reading, spread: Reading) -> bool:
@@ -293,6 +316,8 @@ def _is_lone_interval(low: Reading, high: Reading) -> bool:
 
 def _attach(part: Reading, head: Reading, role: Role) -> None:
     part.role, part.head = role, head
+    if role == "spread" and head.magnitude == 1 and part.numeral.value < head.numeral.value:
+        head.magnitude = part.magnitude  # 3.2 ± 0.4 million
     if head.unit is None and (unit := part.unit or _unit_after_bracket(part)):
         head.unit = unit
 
@@ -346,9 +371,11 @@ def _read_words(reading: Reading, heads: list[Reading]) -> None:
     reading.contrast |= bool(_FROM.search(lead) and re.search(r"\bto (?:\w+ )?[-−~≈]?\.?\d", rest))
     reading.contrast |= bool(_OUTSIDE.search(lead))
     reading.contrast &= head.role == "value"
+    ranged = reading.role in ("low", "high") and bool(_RANGES.search(lead))
     reading.counts = (
         reading.numeral.step >= 1
         and not reading.unit
+        and not ranged
         and bool(
             _NOUN.match(rest)
             or re.match(r"/\d| (?:out )?of \d", reading.numeral.after)
@@ -367,11 +394,17 @@ def _read_words(reading: Reading, heads: list[Reading]) -> None:
         )
         clause = plain[max(earlier, first.start - 160) : first.start]
         near = list(_CUE.finditer(clause.rpartition(";")[2]))[-2:]
-        near += [m for m in _CUE.finditer(re.split(r"[,;(\d]", rest)[0]) if m.start() < 25]
+        near += [m for m in _CUE.finditer(re.split(r"[,;()\d]|\band\b", rest)[0]) if m.start() < 25]
         found = {Stat[str(match.lastgroup)] for match in near}
-        carried = set() if re.search(r"= ?$", lead) else cues_in(lead) & {Stat.MEAN, Stat.MEDIAN}
-        reading.cues |= found or carried
-    if reading.role == "spread" and not head.cues & {Stat.MEAN, Stat.MEDIAN}:
+        superlative = any(match[0].endswith("st") for match in near)
+        if superlative and (lead.endswith("(") or found & {Stat.MEAN, Stat.MEDIAN}):
+            found -= {Stat.MIN, Stat.MAX}  # "highest in spring (4.2)" ranks ordinary values
+        apart = reading.counts or re.search(r"= ?$", lead)
+        carried = set() if apart else cues_in(lead) & {Stat.MEAN, Stat.MEDIAN}
+        reading.cues |= {Stat.MIN} if ranged and not found - {Stat.MEAN} else found or carried
+    if reading.role == "spread" and _SIDED.match(head.numeral.after):
+        head.cues |= {Stat.MEAN, Stat.MEDIAN}
+    elif reading.role == "spread" and not head.cues & {Stat.MEAN, Stat.MEDIAN}:
         head.cues = {Stat.MEAN}
     elif reading.role == "spread" and "±" in before[-3:]:
         head.cues.add(Stat.MEAN)

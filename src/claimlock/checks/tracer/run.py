@@ -16,7 +16,7 @@ from claimlock.checks.tracer.prose import trace_prose
 from claimlock.checks.tracer.statements import find_statements, has_usual_level
 from claimlock.checks.tracer.support import facts_of
 from claimlock.checks.tracer.verdicts import backwards, once_each, verdict_of, with_echo, wrong_way
-from claimlock.checks.tracer.words import split_words
+from claimlock.checks.tracer.vocabulary import read_vocabulary
 from claimlock.core.memo import Memo
 from claimlock.evidence.model import Evidence
 from claimlock.manuscript.model import Paper
@@ -30,7 +30,7 @@ def trace_paper(
 ) -> Trace:
     """`aliases` gives, for a name in the paper, the label that it has in the evidence."""
     memo = memo or Memo()
-    facts, vocabulary = gather_facts(_apart_from(paper, evidence), memo), _vocabulary(paper)
+    facts, vocabulary = gather_facts(_apart_from(paper, evidence), memo), read_vocabulary(paper)
     names = Names(facts, vocabulary)
     for alias, label in aliases.items():
         for name, known in enumerate(facts.labels):
@@ -73,11 +73,3 @@ def _apart_from(paper: Paper, evidence: Evidence) -> Evidence:
         leaves=[leaf for leaf in evidence.leaves if leaf.file not in files],
         hashes={file: digest for file, digest in evidence.hashes.items() if file not in files},
     )
-
-
-def _vocabulary(paper: Paper) -> set[str]:
-    texts = [passage.text for passage in paper.passages]
-    texts += [cell.text for table in paper.tables for row in table.rows for cell in row]
-    macros = {piece.macro for text in texts for piece in text.pieces}
-    plain = [*(text.plain for text in texts), *macros]
-    return {word.stem for text in plain for word in split_words(text)}

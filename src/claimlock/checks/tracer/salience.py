@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import nlargest
 
-from claimlock.checks.tracer.labels import is_measure_word
+from claimlock.checks.tracer.labels import Stat, is_measure_word
 from claimlock.checks.tracer.names import Names, Naming
 from claimlock.checks.tracer.reading import Reading
 from claimlock.checks.tracer.words import FUNCTION_WORDS, split_words, stems
@@ -19,7 +19,11 @@ _REFERENCE = re.compile(
     r"|outperform\w*|beat\w*|exceed\w*|surpass\w*|follow\w*|trail\w*|contrast to)"
     r"(?: (?:that|those) of)?(?: (?:the|an?|even|both))*(?: [\w-]+)? $"
 )
-_LINKS = frozenset("for on in with of at by when using under among across per".split())
+_SYMBOL_OF_NEXT = re.compile(r"(?:\([\d., ]+\))? ?= ?[-−]?\d*\.\d")
+_ALLOTTED = re.compile(r" (?:[a-z]+s )?(?:were [a-z]+ed )?to (?:the )?")  # "150 to placebo"
+_LINKS = frozenset(
+    "for on in with of at by when using under among across per receiving received".split()
+)
 _BREAK = re.compile(r"(?i)[,;:]|\b(?:and|but|while|whereas|which|or|vs|versus|to|than|compared)\b")
 _COORDINATES = re.compile(r"(?i),|\b(?:and|or|vs|versus)\b")
 _QUALIFIER = re.compile(
@@ -102,6 +106,8 @@ class Sentence:
     def is_name(self, reading: Reading) -> bool:
         """Whether the number is part of a label, as in `run 3` or `64 threads`."""
         at = self.position(reading.numeral.start)
+        if reading.numeral.written.endswith(".0") and Stat.MEAN in reading.cues:
+            return False
         return any(
             at in naming.positions
             and len(naming.positions) > 1
@@ -183,6 +189,8 @@ class Sentence:
     def _nearness(self, naming: Naming, first: int, last: int, reading: Reading) -> float:
         start, end = naming.positions[0], naming.positions[-1]
         opening = self._bracket(reading)
+        if end > last and _SYMBOL_OF_NEXT.match(self.plain, self.words[end].end):
+            return 0.25
         if start > last:
             escapes = opening is not None and ")" in self.gap(last, start)
             if (
@@ -228,6 +236,8 @@ class Sentence:
         """As in `89% accuracy` or `0.8 for the small model`."""
         gap = self.gap(last, start)
         gap = gap[1:] if last in self._bracketed and gap.startswith((")", "]")) else gap
+        if _ALLOTTED.fullmatch(gap):
+            return True
         if (
             start - last > 8
             or _BREAK.search(gap)
@@ -267,6 +277,12 @@ class Sentence:
             and not self._is_taken(other, first)
         ]
         if start > first:
+            if (
+                naming.name not in self.facts.measures
+                and all(self._is_taken(each, first) for each in (naming, *rivals))
+                and rivals
+            ):
+                return 0.45  # each of them has a later number of its own
             return 0.6 if earlier else 1.0
         own_phrase = re.match(r" ?[\w%/]* (?:for|on|in|with) ", self.plain[reading.end :])
         if (

@@ -83,7 +83,10 @@ def _scales(kind: Kind, unit: Unit | None, magnitude: float, style: str) -> dict
         if scales and stored.dimension == "B" and _is_decimal(stored) and stored.factor > 1:
             # Programs say MB for MiB, and papers GB for GiB.
             scales |= {_binary(stored) / _binary(unit): 1.0} if stored.factor != unit.factor else {}
-        if not scales and unit.dimension.startswith(f"{stored.dimension}/"):
+        if not scales and (
+            unit.dimension.startswith(f"{stored.dimension}/")
+            or stored.symbol.startswith(f"{unit.symbol}/")
+        ):
             scales = {1.0: 0.5}
     elif unit.dimension == "%":
         scales = {1 / unit.factor: 1.0} if kind.fraction else {1.0: 0.2, 1 / unit.factor: 0.02}

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from claimlock.checks.tracer.facts import Facts
 from claimlock.checks.tracer.judge import Outcome
+from claimlock.checks.tracer.labels import is_one_sided
 
 # Keys are names; a statistic is the negative key -1 - stat.
 Votes = dict[int, float]
@@ -16,6 +17,7 @@ def votes_of(facts: Facts, outcome: Outcome) -> Votes:
     votes: Votes = defaultdict(float)
     for option in outcome.matches:
         names = facts[option.facts[0]].names & facts[option.facts[:2][-1]].names
+        names -= {name for name in names if is_one_sided(facts.labels[name])}
         names |= {twin for name in names for twin in facts.twins.get(name, ())}
         for name in (names - {0}) | {-1 - facts[option.facts[0]].stat}:
             votes[name] += option.chance / total

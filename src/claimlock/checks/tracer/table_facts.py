@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from claimlock.checks.trace import Place
-from claimlock.checks.tracer.design import Design, Key, find_design, group_ids
+from claimlock.checks.tracer.design import Design, Key, find_design, group_ids, is_subject
 from claimlock.checks.tracer.facts import Block, Glossary, Ints, Kind, Origin, Over, Slot
 from claimlock.checks.tracer.labels import Stat, hinted_dimension, is_replicate, read_label
 from claimlock.checks.tracer.summaries import (
@@ -26,6 +26,8 @@ _MAX_CELLS = 2_000_000  # past this a table is raw data, of which only summaries
 _MAX_SORTED = 10_000_000  # cells; past this, groups get no medians, quartiles or extremes
 _MAX_RAW_ROWS = 400  # the same, for rows that no label tells apart
 _MAX_SUMMARIES = 30_000  # for one way of grouping the rows
+
+_NEVER_SUMMED_UP = (Stat.P, Stat.SD, Stat.SE, Stat.LOW, Stat.HIGH)
 
 Filter = dict[str, str | float]
 
@@ -72,6 +74,17 @@ class TableFacts:
     def _kinds(self) -> Ints:
         kinds = (kind_of(c.name, c.unit, c.values, self.table.file) for c in self.measures)
         return np.array([self.glossary.kind(kind) for kind in kinds], np.int64)
+
+    @cached_property
+    def _swept(self) -> set[str]:
+        """Columns that step through chosen levels, equally often each. Nobody averages those."""
+        return {
+            key.name
+            for key in self.design.identity
+            if len(key.levels) < self.table.rows
+            and _is_round(key)
+            and not np.ptp(np.bincount(key.codes))
+        }
 
     def blocks(self, *, summaries: bool = True) -> Iterator[Block]:
         design, rows = self.design, self.table.rows
@@ -190,11 +203,11 @@ class TableFacts:
         wanted = OF_REPEATS if self.design.repeated else OF_CONDITIONS
         if keys and self.table.rows * len(self.measures) > _MAX_SORTED:
             wanted = UNSORTED
-        grouped = {key.name for key in keys}
+        grouped = {key.name for key in keys} | self._swept
         chosen = [
             at
             for at, column in enumerate(self.measures)
-            if column.name not in grouped and self._stats[at] not in (Stat.P, Stat.SD, Stat.SE)
+            if column.name not in grouped and self._stats[at] not in _NEVER_SUMMED_UP
         ]
         if not chosen or len(chosen) * len(first) * len(wanted) > _MAX_SUMMARIES:
             return
@@ -233,6 +246,8 @@ class TableFacts:
         pooled = [key for key in self.design.identity if key not in keys]
         if self.design.subjects:
             return Over.OBSERVATIONS
+        if any(map(is_subject, pooled)):
+            return Over.OBSERVATIONS
         if not self.design.repeated or any(key in self.design.conditions for key in pooled):
             return Over.CONDITIONS
         return Over.REPEATS if any(is_replicate(key.name) for key in pooled) else Over.OBSERVATIONS
@@ -243,7 +258,9 @@ class TableFacts:
         """How many rows each group has, and what share that is of all rows or of a wider group."""
         counts = np.bincount(ids).astype(np.float64)
         slots = self._row_slots(keys, first)
-        wider = [(), *((key,) for key in keys if len(keys) == 2)] if keys else []
+        # The shares of a balanced design are no results, and equal many round percentages.
+        uneven = keys and (self.design.subjects or counts.min() < counts.max())
+        wider = [(), *((key,) for key in keys if len(keys) == 2)] if uneven else []
         for within in (None, *wider):
 
             def origin(at: int, within: tuple[Key, ...] | None = within) -> Origin:

@@ -1,8 +1,11 @@
 """How firmly the words tie a number to one fact, and whether they tie it to another."""
 
-from claimlock.checks.tracer.facts import Facts, Over
-from claimlock.checks.tracer.labels import Stat, fits_symbol, is_replicate, read_label
+import re
+
+from claimlock.checks.tracer.facts import Fact, Facts, Over
+from claimlock.checks.tracer.labels import Stat, is_replicate, read_label
 from claimlock.checks.tracer.query import Option, Query
+from claimlock.checks.tracer.reading import Reading
 
 
 def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
@@ -16,9 +19,9 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
     ):
         return True
     fact, reading = facts[option.facts[0]], query.reading
-    if option.is_direct and not fits_symbol(fact.measure, reading.symbol):
+    if option.is_direct and reading.symbol and facts.unfit_for(reading.symbol)[option.facts[0]]:
         return True
-    if _strays_from_head(facts, query, option):
+    if strays_from_head(facts, query, option):
         return True
     if (
         fact.over
@@ -27,6 +30,8 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
         and reading.cues in ({Stat.LOW}, {Stat.Q1})
     ):
         return True  # a range that is called an interval
+    if option.is_direct and not query.in_table and _is_unasked(fact, reading):
+        return True
     usual = query.stat_support if query.in_table and fact.over else {}
     if usual and max(usual.values()) >= 0.75 and fact.stat not in usual:
         return True  # a mean in a column of medians
@@ -39,7 +44,8 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
         return True
     others = [(facts.facets[name], name) for name in plain if name not in own]
     for at, (slot, name) in enumerate(fact.slots if others else ()):
-        mask = facts.facets[name]
+        # A flag's name is a measure too, and no measure is a rival of a row.
+        mask = facts.facets[name] & (-1 if slot.role == "measure" else ~facts.measure_facets)
         rivals = [other for facets, other in others if facets & mask]
         if rivals and slot.role == "path" and _is_only_there(facts, query, option.facts[0], at):
             rivals = [other for other in rivals if query.said.get(other, 0.0) >= 0.6]
@@ -61,6 +67,17 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
     return False
 
 
+def _is_unasked(fact: Fact, reading: Reading) -> bool:
+    """Whether the fact is worked out in a way that the number's form rules out."""
+    if fact.stat == Stat.SHARE and reading.role == "value" and not reading.unit:
+        return not re.search(
+            r"(?i)proportion|fraction|share|rate|prevalence|probab", reading.numeral.text.plain
+        )
+    if fact.stat == Stat.COUNT:
+        return reading.numeral.before.endswith(("$", "£", "€"))
+    return reading.role == "p" and (fact.over != Over.NOTHING or reading.numeral.value > 1)
+
+
 def _is_only_there(facts: Facts, query: Query, fact: int, slot: int) -> bool:
     """Whether a named row is in just one of several files, whichever its neighbours are in."""
     rows = [name for each, name in facts[fact].slots if each.role == "row"]
@@ -68,15 +85,23 @@ def _is_only_there(facts: Facts, query: Query, fact: int, slot: int) -> bool:
     return is_named and len(facts.siblings(fact, slot)) == 1
 
 
-def _strays_from_head(facts: Facts, query: Query, option: Option) -> bool:
-    """Whether a computed spread or interval is of other data than the value that it follows."""
+def strays_from_head(facts: Facts, query: Query, option: Option) -> bool:
+    """Whether a spread or interval is of other data than the value that it follows."""
     fact = option.facts[0]
     if query.heads is None or not option.is_direct:
         return False
     if not facts[fact].over and not (facts[fact].stat == Stat.SHARE and query.heads):
-        return False
+        return (fact,) == query.heads or _is_of_other_row(facts, fact, query.heads)
     own = facts[fact].names
     return not any(facts[head].names == own for head in query.heads)
+
+
+def _is_of_other_row(facts: Facts, part: int, heads: tuple[int, ...]) -> bool:
+    """Whether a spread stands in the same file as the value before it, and yet not beside it."""
+    own = facts[part]
+    alike = [facts[head] for head in heads if facts[head].shape == own.shape]
+    row = {name for name in own.conditions if read_label(facts.labels[name])[0] is Stat.PLAIN}
+    return bool(alike) and not any(row <= head.names for head in alike)
 
 
 def is_outranked(facts: Facts, query: Query, option: Option, top: Option) -> bool:
@@ -94,7 +119,8 @@ def is_outranked(facts: Facts, query: Query, option: Option, top: Option) -> boo
         return query.said.get(name, 0.0) >= 0.6 or query.support.get(name, 0.0) >= 0.7
 
     if other.over and not fact.over and other.stat in query.reading.cues and wanted <= own:
-        return True  # one of the rows whose summary the text asks for
+        # It is one of the rows whose summary the text asks for, unless the text names that row.
+        return own == wanted or any(query.said.get(name, 0.0) < 0.9 for name in own - wanted)
     words = {w for name in fact.names for w in read_label(facts.labels[name])[1]}
     lost = [
         n
@@ -185,7 +211,21 @@ def is_as_well_named(facts: Facts, query: Query, equal: list[Option], suspect: O
         and (facts[option.facts[0]].stat, facts[option.facts[0]].over)
         == (facts[fact].stat, facts[fact].over)
     )
-    return not query.in_table and any(said(option) >= said(suspect) - 0.05 for option in alike)
+    return not query.in_table and (
+        any(said(option) >= said(suspect) - 0.05 for option in alike)
+        or any(_is_namesake(facts, query, o.facts[0], fact) for o in equal if o.is_direct)
+    )
+
+
+def _is_namesake(facts: Facts, query: Query, fact: int, suspect: int) -> bool:
+    """Whether they differ only in a measure that the same words name: `score_pre`, `score_post`."""
+    one, other = facts[fact], facts[suspect]
+    own, rival = one.names - other.names, other.names - one.names
+    return (
+        (one.shape, one.stat, len(own), len(rival)) == (other.shape, other.stat, 1, 1)
+        and own <= facts.measures
+        and _share_words(query, min(rival), min(own))
+    )
 
 
 def is_one_of_many(facts: Facts, query: Query, option: Option) -> bool:
@@ -220,6 +260,12 @@ def is_grounded(facts: Facts, query: Query, option: Option) -> bool:
     tied = max((max(_strength(query, n), query.support.get(n, 0.0)) for n in names), default=0.0)
     fact, reading = option.facts[0], query.reading
     counted = facts.kinds[facts.kind[fact]].hint == "count" and option.is_direct
+    unnamed = any(query.salience.get(name, 0.0) < 0.25 for name in facts[fact].group)
+    if facts[fact].stat in (Stat.COUNT, Stat.SHARE) and unnamed and not query.in_table:
+        return False  # any table has many groups to count
+    whole = facts.values.item(fact).is_integer() or not option.is_direct or option.scale != 1
+    if reading.counts and not (whole or query.in_table or reading.cues or reading.bound):
+        return measure_strength(facts, query, option) >= 0.4  # 312.4 is no count of patients
     if counted and (Stat.COUNT in reading.cues or (reading.counts and reading.numeral.digits > 2)):
         return True
     if reading.role == "p" and facts[fact].stat == Stat.P and reading.numeral.digits > 1:
@@ -236,6 +282,30 @@ def is_grounded(facts: Facts, query: Query, option: Option) -> bool:
     return tied >= (0.25 if query.reading.numeral.digits >= 3 else 0.45)
 
 
+def is_passed_over(facts: Facts, query: Query, option: Option, top: Option) -> bool:
+    """Whether the sentence names another measure, if loosely, and nothing names the option's."""
+
+    def said(each: Option) -> list[float]:
+        slots = facts[each.facts[0]].slots
+        return [
+            max(
+                query.said.get(name, 0.0),
+                query.support.get(name, 0.0) - 0.3 if each is option else 0,
+            )
+            for slot, name in slots
+            if slot.role == "measure" and facts.nameable[name]
+        ]
+
+    return (
+        not query.in_table
+        and option.is_direct
+        and facts[top.facts[0]].stat != Stat.COUNT
+        and top.chance > 8 * option.chance
+        and max(said(option), default=1.0) < 0.2
+        and max(said(top), default=0.0) > 0.33
+    )
+
+
 def is_named(facts: Facts, query: Query, option: Option) -> bool:
     """Whether the words give the measure, and every label inside the file that has a rival."""
     fact = option.facts[0]
@@ -245,7 +315,10 @@ def is_named(facts: Facts, query: Query, option: Option) -> bool:
         return False
     stat, reading = Stat(facts[fact].stat), query.reading
     announced = stat in reading.cues or reading.head or query.stat_support.get(stat, 0) > 0.7
-    if facts[fact].over and not announced and (stat, facts[fact].over) != (Stat.MEAN, Over.REPEATS):
+    # The mean of repeats goes without saying, and so does that of a group.
+    over = facts[fact].over
+    usual = over == Over.REPEATS or (over == Over.OBSERVATIONS and bool(facts[fact].group))
+    if facts[fact].over and not announced and not (usual and stat == Stat.MEAN):
         return False
     return all(
         _strength(query, name) >= 0.5

@@ -30,6 +30,15 @@ FUNCTION_WORDS = frozenset(
 )
 
 
+NUMBER_WORDS = {
+    word: str(count)
+    for words in (
+        "two three four five six seven eight nine ten",
+        "second third fourth fifth sixth seventh eighth ninth tenth",
+    )
+    for count, word in enumerate(words.split(), 2)
+} | {"first": "1", "single": "1"}
+
 PARTICLES = frozenset(("in", "on", "with"))  # these tell `in_sample` from `out_sample`
 
 
@@ -93,7 +102,7 @@ _SYNONYMS = (
     "d cohen",
     "median p50",
     "throughput tput ops qps operations",
-    "correlation corr r rho",
+    "correlation correlated cor corr r rho",
     "val valid validation dev",
     "auc auroc",
     "f1 fscore",
@@ -108,7 +117,19 @@ _SYNONYMS = (
     "frequency freq",
     "probability prob",
     "standard std",
-    "without wo no",
+    "without wo no non",
+    "intercept constant",
+    "r2 explained",
+    "baseline bl",
+    "before pre",
+    "after post",
+    "age aged old",
+    "adjusted adj",
+    "unadjusted unadj crude",
+    "uncertainty unc sigma",
+    "death died dead mortality",
+    "year yr yrs",
+    "hour hrs",
 )
 
 
