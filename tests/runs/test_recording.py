@@ -298,3 +298,11 @@ def test_code_or_declared_data_that_changes_during_the_run_makes_it_stale(lab):
     for name in ("fit.py", "data.csv"):
         run = lab.run("fit.py", name, inputs=("data.csv",))
         assert History(lab.root).standing(run).reasons == (f"{name} has changed",)
+
+
+@pytest.mark.parametrize("program", ["python.exe", "Scripts/python.exe"])
+def test_packages_are_found_in_the_layouts_of_windows(tmp_path, program):
+    from claimlock.experiments.surroundings import list_packages
+
+    (tmp_path / "Lib/site-packages/numpy-2.1.0.dist-info").mkdir(parents=True)
+    assert list_packages(tmp_path / program) == {"numpy": "2.1.0"}

@@ -1,6 +1,7 @@
 """The `claimlock` program: finds the command, runs it, and turns any failure into a message."""
 
 import atexit
+import errno
 import gc
 import importlib
 import io
@@ -48,11 +49,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes once more as it exits, and would complain of the same pipe.
+    except OSError as error:
+        if os.environ.get("CLAIMLOCK_DEBUG") and not _is_closed_pipe(error):
+            raise
+        # Python flushes once more as it exits, and would complain of the same stream.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return CLOSED_PIPE
+        return CLOSED_PIPE if _is_closed_pipe(error) else InputError.exit_code
     return code
+
+
+def _is_closed_pipe(error: BaseException | None) -> bool:
+    if os.name == "nt" and isinstance(error, OSError):
+        return error.errno in (errno.EPIPE, errno.EINVAL) and error.filename is None
+    return isinstance(error, BrokenPipeError)
 
 
 def _run(words: list[str]) -> int:
@@ -86,18 +95,16 @@ def _answer(words: list[str]) -> int:
     except typer.Abort:
         say(err=True)  # ends the line of the question that was open
         return INTERRUPTED
-    except BrokenPipeError:
-        raise
     except SystemExit as ending:
-        if isinstance(ending.__context__, BrokenPipeError):  # Typer would say 1: "errors found"
-            raise ending.__context__ from None
+        if _is_closed_pipe(ending.__context__):  # Typer would say 1: "errors found"
+            raise BrokenPipeError(errno.EPIPE, "closed") from None
         raise
     except ClaimlockError as error:
         return _fail(error, words)
     except typer.TyperException as error:
         return _fail(_misuse(error, name), words)
     except Exception as error:
-        if os.environ.get("CLAIMLOCK_DEBUG"):
+        if _is_closed_pipe(error) or os.environ.get("CLAIMLOCK_DEBUG"):
             raise
         return _fail(_unforeseen(error), words)
     return code if isinstance(code, int) else 0

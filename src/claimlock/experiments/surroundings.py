@@ -35,7 +35,8 @@ def list_packages(program: Path | None) -> dict[str, str]:
     """The Python and conda packages that are installed beside the program."""
     if program is None:
         return {}
-    prefix = program.parent.parent
+    home = program.parent  # on Windows, only a virtual environment has a folder for its Python
+    prefix = home if (home / "Lib").is_dir() and home.name != "bin" else home.parent
     packages = [path.stem.rsplit("-", 2)[:2] for path in prefix.glob("conda-meta/*-*-*.json")]
     for pattern in ("lib/python*/site-packages", "Lib/site-packages"):
         packages += [path.stem.split("-", 1) for path in prefix.glob(f"{pattern}/*-*.dist-info")]
