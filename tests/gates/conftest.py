@@ -50,6 +50,7 @@ class Study:
     root: Path
     capsys: pytest.CaptureFixture
     out: str = ""
+    stdout: str = ""
 
     def write(self, name, text):
         path = self.root / name
@@ -66,7 +67,8 @@ class Study:
 
     def run(self, *words):
         code = main([str(word) for word in words])
-        self.out = "".join(self.capsys.readouterr())
+        self.stdout, stderr = self.capsys.readouterr()
+        self.out = self.stdout + stderr
         return code
 
     def ok(self, *words):
@@ -94,7 +96,7 @@ class Study:
 
     def status(self):
         self.ok("status", "--format", "json")
-        self.document = json.loads(self.out)
+        self.document = json.loads(self.stdout)
         gates = self.document["gates"]
         return {each["id"]: each for gate in gates for each in (gate, *gate.get("sections", ()))}
 

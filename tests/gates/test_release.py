@@ -176,3 +176,15 @@ def test_a_name_that_cannot_be_removed_stops_an_anonymous_release(study):
     study.pass_gates()
     assert study.typed("y", "release", "--anonymous") == 1
     assert "would still show “Marta Okafor”" in study.out
+
+
+def test_status_and_export_agree_on_whether_it_was_released(study):
+    study.pass_gates()
+    study.yes("release")
+    study.ok("export", "word")
+    assert "draft" not in study.out
+    study.yes("reject", "G3", "--reason", "a second look")
+    study.yes("approve", "G3")
+    assert "Next: run `claimlock release`" in study.out
+    study.ok("export", "word")
+    assert "marked as a draft" in study.out

@@ -46,9 +46,9 @@ def risk_name(alike: list[Blocker]) -> str:
 
 
 def released_as(status: Status) -> str:
-    approval = status.gates[-1].approval
+    """The entry that released the paper under its present approvals, if any."""
+    approvals = {gate.id: gate.approval.entry.id for gate in status.decidable if gate.approval}
     for each in reversed(status.now.standing.decisions):
-        approved = each.entry.content.inputs.get("G8")
-        if each.decision.target == "release" and approval and approved == approval.entry.id:
+        if each.decision.target == "release" and each.entry.content.inputs == approvals:
             return each.entry.short
     return ""

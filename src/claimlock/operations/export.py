@@ -12,6 +12,7 @@ from claimlock.checks.numerals import find_numerals
 from claimlock.core.errors import InputError
 from claimlock.core.files import write_atomic
 from claimlock.core.project import Project
+from claimlock.gates.next_step import released_as
 from claimlock.manuscript.model import Paper
 from claimlock.manuscript.read import read_paper
 from claimlock.operations.build import inside, main_manuscript, read_manuscript, unmet
@@ -87,13 +88,10 @@ def _archive(job: Job, package: Package, venue: Venue, kind: Kind, faults: list[
 
 
 def _is_released(project: Project) -> bool:
-    contents = [entry.content for entry in ledger.read(project.root).entries]
-    released = [each.inputs for each in contents if each.kind == "release"]
-    if not released or (state := status(project)).first_open:
+    if not any(entry.content.kind == "release" for entry in ledger.read(project.root).entries):
         return False
-    return {
-        gate.id: gate.approval.entry.id for gate in state.decidable if gate.approval
-    } in released
+    state = status(project)
+    return not state.first_open and bool(released_as(state))
 
 
 def _numerals(paper: Paper) -> set[str]:
