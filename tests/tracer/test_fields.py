@@ -166,3 +166,8 @@ def test_a_stale_column_of_means_is_put_right_where_its_neighbour_fits(check):
     checked = check(text, files)
     for _, weight in means.values():
         assert checked.status(f"{weight + 1.37:.2f}") == f"mismatch {weight:.2f}"
+
+
+def test_a_middling_score_does_not_vouch_for_one(check):
+    files = {"svm.csv": "model,auc\nlinear,0.6498\nradial,0.6712\n"}
+    assert check("The linear model has an AUC of 1.", files).status("1") != "traced"

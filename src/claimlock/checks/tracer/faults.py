@@ -26,7 +26,7 @@ def find_fault(
 
     `running` is the chance of all that the number could be about, given its order of magnitude.
     """
-    if query.listed or not meant or meant[0].chance < 0.005 * running:
+    if not meant or meant[0].chance < 0.005 * running:
         return None
     for suspect in _sole_suspect(query.reading.numeral, meant):
         own = {name for fact in suspect.facts for name in facts[fact].names}
@@ -35,6 +35,9 @@ def find_fault(
         if is_contradicted(facts, query, suspect) or any(map(own.isdisjoint, query.required)):
             continue
         reason = _charge(facts, query, suspect, running, equals_another)
+        other = facts[meant[0].facts[0]].measure != facts[suspect.facts[0]].measure
+        if reason == "differs" and other and meant[0].chance > 4 * suspect.chance:
+            continue  # the words favour another measure, and only its size chose this one
         if reason and not _is_excused(facts, query, suspect):
             return suspect, reason
     return None

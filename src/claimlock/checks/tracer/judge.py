@@ -38,6 +38,7 @@ from claimlock.checks.tracer.ties import (
 
 _AHEAD = 0.05  # the least chance of a match, against that of the best-named other value
 _MISREAD = 0.015  # how often the words seem to point at the wrong kind of thing altogether
+_NEGLIGIBLE = 0.005  # of the best match's chance
 _CONVINCING = 3.0  # times the chance of a coincidence
 _UNNAMED = 10.0  # the same, where only the value tells a fact from its siblings
 
@@ -74,12 +75,14 @@ def _judge(facts: Facts, query: Query) -> Outcome:
     low, high = interval(reading)
     equal, density, alike = find_matches(facts, odds, reading, derived, low, high)
     tops = [option for option in meant[:3] if option.chance > 0.1 * meant[0].chance]
-    matches = [
-        option
-        for option in equal
-        if not is_contradicted(facts, query, option)
-        and not any(is_outranked(facts, query, option, top) for top in tops)
-    ]
+    matches: list[Option] = []
+    for option in equal:
+        if matches and option.chance < _NEGLIGIBLE * matches[0].chance:
+            break
+        if not is_contradicted(facts, query, option) and not any(
+            is_outranked(facts, query, option, top) for top in tops
+        ):
+            matches.append(option)
     mass = sum(option.chance for option in matches)
     # Facts of another order of magnitude were never in the running, however well they are named.
     running = alike + odds.nothing + _MISREAD * (1 - alike)
@@ -113,9 +116,11 @@ def _fault(
     facts: Facts, query: Query, meant: list[Option], equal: list[Option], running: float
 ) -> tuple[Option, str] | None:
     """Slices that could not vouch for the number raise no doubt about what it should be."""
+    if query.listed or not meant or meant[0].chance < 0.003 * running:
+        return None
     suspects, void, void_alike = [], 0.0, 0.0
     value = abs(query.reading.numeral.value)
-    for option in meant:
+    for option in meant[:60]:
         if is_outranked(facts, query, option, meant[0]) or strays_from_head(facts, query, option):
             void += option.chance * option.is_direct
             void_alike += (
@@ -128,7 +133,8 @@ def _fault(
         option.is_direct and option.facts[0] in facts.shown for option in equal
     )
     left = max(1 - void, 0.2)
-    suspects = [option._replace(chance=option.chance / left) for option in suspects]
+    if void:
+        suspects = [Option(o.value, o.chance / left, *o[2:]) for o in suspects]
     running = max(running - void_alike, _MISREAD) / left
     return find_fault(facts, query, suspects, running, equals_another=equals_another)
 
@@ -180,7 +186,10 @@ def _strongest_rival(
 
 def _are_akin(facts: Facts, one: Option, other: Option) -> bool:
     a, b = one.facts[0], other.facts[0]
-    if facts.kinds[facts.kind[a]].hint == facts.kinds[facts.kind[b]].hint == "count":
+    if (
+        facts.kinds[facts.kind[a]].hint == facts.kinds[facts.kind[b]].hint == "count"
+        and facts[a].family != facts[b].family
+    ):
         return True
     return bool(facts[a].shape == facts[b].shape and facts[a].stat == facts[b].stat)
 

@@ -47,6 +47,7 @@ class Spelling(NamedTuple):
     tokens: tuple[str, ...]
     quality: float
     doubled: bool  # its one word stands twice, as in `end_to_end`
+    essential: tuple[str, ...]  # the 4 of `k=4` and the `no` of a flag, without which it is another
 
 
 class Names:
@@ -129,7 +130,9 @@ class Names:
         for form, worth in forms:
             for token in form:
                 self._having[token].append(len(self._spellings))
-            self._spellings.append(Spelling(name, form, worth, doubled))
+            level = form[-1:] if "=" in text and form[-1][0].isdigit() else ()
+            essential = level or form[:1] * text.startswith("no ")
+            self._spellings.append(Spelling(name, form, worth, doubled, essential))
 
     def _level_of(self, term: str) -> tuple[str, ...]:
         """R calls a factor's coefficient by the column and the level run together: `sexmale`."""
@@ -275,6 +278,8 @@ class Names:
             total = sum(map(self._weight, spelling.tokens))
             if sum(map(self._weight, present)) < _MIN_COVERAGE * total:
                 continue
+            if not all(token in hits for token in spelling.essential):
+                continue
             seeds = {
                 (at, spelling.tokens.index(token)) for token in present for at, _, _ in hits[token]
             }
@@ -325,7 +330,7 @@ class Names:
             taken |= _shortened(spelling.tokens, taken, words)
         spans = (range(at, ends.get(token, at) + 1) for token, (at, _) in taken.items())
         positions = tuple(sorted({at for span in spans for at in span}))
-        if not positions:
+        if not positions or not all(token in taken for token in spelling.essential):
             return Naming(spelling.name, (seed,), 0.0)
         coverage = (
             sum(self._weight(token) * quality for token, (_, quality) in taken.items()) / total
@@ -339,7 +344,7 @@ class Names:
             coverage = max(coverage, 0.9)  # `d = 0.4` is all that a paper says of `cohens_d`
         gaps = positions[-1] - positions[0] + 1 - len(positions)
         if any(token[0].isdigit() and token not in taken for token in spelling.tokens):
-            coverage *= 0.3 if "=" in self.facts.labels[spelling.name] else 0.6
+            coverage *= 0.6
         if spelling.tokens[0] == "no" and "no" not in taken:
             coverage *= 0.4
         if (

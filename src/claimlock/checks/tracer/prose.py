@@ -88,6 +88,7 @@ def _withdraw_doubled(items: list[Item]) -> None:
                 or other.reading.contrast != one.reading.contrast
                 or (
                     one.reading.numeral.digits > 1
+                    and not one.reading.numeral.spelled
                     and not _AGAIN.search(other.reading.numeral.before)
                 )
             )

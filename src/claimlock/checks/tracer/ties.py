@@ -32,6 +32,8 @@ def is_contradicted(facts: Facts, query: Query, option: Option) -> bool:
         return True  # a range that is called an interval
     if option.is_direct and not query.in_table and _is_unasked(fact, reading):
         return True
+    if reading.numeral.written == "1" and not reading.unit and 0.5 <= option.value < 0.9:
+        return True  # any middling score rounds to 1
     usual = query.stat_support if query.in_table and fact.over else {}
     if usual and max(usual.values()) >= 0.75 and fact.stat not in usual:
         return True  # a mean in a column of medians
