@@ -163,6 +163,18 @@ def test_brackets_are_not_taken_for_a_sign(read, plain):
     assert "'(0.2)'" in evidence.not_checked[0].reason
 
 
+@pytest.mark.parametrize("cell", ["about 5.12", "~5.12", "ca. 5.12", "5.12?", "5.12 (wet)"])
+def test_a_number_among_words_is_not_dropped_in_silence(read, plain, cell):
+    evidence = read({"r.csv": f"model,x\na,0.5\nb,{cell}\nc,0.7\n"})
+    assert plain(evidence.tables[0])["x"] == [0.5, None, 0.7]
+    assert repr(cell) in evidence.not_checked[0].reason
+
+
+def test_an_accent_typed_in_two_ways_is_one_label(read):
+    evidence = read({"r.csv": "feed,x\nur\u00e9e,1.5\nure\u0301e,2.5\nnone at all,3.5\n"})
+    assert evidence.tables[0].columns[0].levels == ("ur\u00e9e", "none at all")
+
+
 def test_an_open_quotation_names_its_line(read):
     evidence = read({"r.csv": 'a,b\n1,2\n"x,3\n4,5\n6,7\n'})
     assert (evidence.tables, evidence.not_checked[0].line) == ([], 3)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from unicodedata import normalize
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from claimlock.evidence.model import Column, Contents, Floats, LabelColumn, Numb
 _IDENTIFIER = re.compile(r"(?i:(?:^|[_\s.-])(?:id|uuid|date|timestamp))$|[a-z]I[Dd]$")
 _PADDED = re.compile(r"^0\d+$", re.MULTILINE)
 _BRACKETED = re.compile(r"\([\d.,]+\)")
+_WORDED = re.compile(r"(?:[A-Za-z]+\.? |[~≈] ?)-?\d+[.,]\d+|-?\d+[.,]\d+ ?(?:\?|\(\D+\))")
 _SIZE_IN_NAME = re.compile(r"[\d.]+[kKMBx]")
 
 
@@ -64,7 +66,7 @@ def is_identifier(name: str) -> bool:
 def labels(name: str, cells: Iterable[Cell]) -> LabelColumn:
     levels: dict[str, int] = {}
     codes = [
-        -1 if text.lower() in EMPTY else levels.setdefault(text, len(levels))
+        -1 if text.lower() in EMPTY else levels.setdefault(normalize("NFC", text), len(levels))
         for text in map(as_text, cells)
     ]
     return LabelColumn(name, np.array(codes, np.int32), tuple(levels))
@@ -101,6 +103,9 @@ def convert(
                 "use a minus sign, or a column of their own",
             )
         )
+    if worded := next((word for word in words if _WORDED.fullmatch(str(word))), None):
+        reason = f"cells such as {worded!r} in column {name!r} were not read, and are in no mean"
+        found.doubts.append((reason, "leave the number alone in its cell"))
     if any(quantity and dimension(quantity.unit) == "B" for quantity in quantities):
         # Beside sizes in KB or MiB, `512B` is bytes rather than billions.
         quantities = [parse_cell(_spaced_bytes(cell), mark) for cell in cells]
