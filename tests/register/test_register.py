@@ -271,6 +271,19 @@ def test_where_the_p_values_come_from_rests_on_their_files(project, register, me
     assert [each.kind for each in said.problems] == ["ungrounded-method"] * (not grounded)
 
 
+@pytest.mark.parametrize(
+    ("what", "grounded"),
+    [("yield", True), ("yield and lodging", False), ("yield after 3 harvests", False)],
+)
+def test_a_list_of_what_is_compared_rests_on_the_results(project, register, what, grounded):
+    (project.root / "results/y.csv").write_text("feed,yield\nurea,5.37\ncompost,6.81\n")
+    said, _ = register(
+        Methods=f"We compare urea and compost in terms of {what}.",
+        Results="The yield was 5.37 for urea and 6.81 for compost.",
+    )
+    assert ("ungrounded-method" not in [each.kind for each in said.problems]) == grounded
+
+
 @pytest.mark.parametrize("step", ["We grew the wheat in pots.", "The mice were kept in darkness."])
 def test_a_step_with_an_irregular_verb_is_a_method(register, step):
     (claim,) = register(Methods=step)

@@ -11,6 +11,7 @@ from claimlock.gates.register.notes import Notes, content_words, names_in
 _MEASURED = ("computational_artifact", "log", "table", "figure")
 _RESTATED = 0.6  # of a sentence's words, found in one result
 _SUMMARISED = 0.4  # or in one paragraph of results
+_COMPARES = re.compile(r"We compared? ")
 _P_VALUE = re.compile(r"(?i)\bp(?:-values?)?\b")
 _GIVEN_AS_P = re.compile(r"(?i)\bp\s*[=<>≤≥]\s*$")
 # All that the check itself confirms of a paper's tests. It judges "significant" at this level.
@@ -45,7 +46,16 @@ class Grounds:
             found += self._notes.behind(said.plain, code=not finding)
         if not found and said.type == "method" and _says_where_tests_are(said.plain):
             found += self._tests
+        if not found and said.type == "method":
+            found += self._behind_comparison(said.plain)
         return tuple({repr(each): each for each in found}.values())
+
+    def _behind_comparison(self, plain: str) -> list[Support]:
+        """A sentence that only lists what is compared rests on the results that name it all."""
+        words = content_words(plain) - content_words("we compare compared in terms of against")
+        named = frozenset[str]().union(*(each.words for each in self._sentences))
+        is_list = _COMPARES.match(plain) and words <= named
+        return _best(words, self._paragraphs, 0) if is_list else []
 
     def _behind_finding(self, said: Said) -> list[Support]:
         """The brief comes before the neighbours, so that what only it says stays user input."""
