@@ -3,9 +3,9 @@
 from typing import Any
 
 from claimlock.checks.trace import Candidate, Verdict
+from claimlock.cli.terminal import position
 from claimlock.core.files import shown
 from claimlock.core.findings import Finding
-from claimlock.core.spans import Span
 from claimlock.experiments.history import distinct
 from claimlock.operations.check import Report
 
@@ -32,13 +32,9 @@ def report_json(report: Report) -> dict[str, Any]:
     }
 
 
-def _position(span: Span) -> dict[str, Any]:
-    return {"file": shown(span.source.path), "line": span.line, "column": span.column}
-
-
 def _number(verdict: Verdict, report: Report) -> dict[str, Any]:
     span = verdict.numeral.span
-    number = {**_position(span), "text": span.text, "status": verdict.status}
+    number = {**position(span), "text": span.text, "status": verdict.status}
     if verdict.status == "mismatch":
         number["expected"] = verdict.expected
     if verdict.status in ("traced", "mismatch"):
@@ -73,7 +69,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
     return {
         "rule": finding.rule,
         "severity": finding.severity,
-        **_position(finding.span),
+        **position(finding.span),
         "message": finding.message,
         "help": finding.help,
         "label": finding.label,

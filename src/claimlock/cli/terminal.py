@@ -48,6 +48,10 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def position(span: Span) -> dict[str, object]:
+    return {"file": shown(span.source.path), "line": span.line, "column": span.column}
+
+
 def place(span: Span) -> str:
     return clean(f"{shown(span.source.path)}:{span.line}:{span.column}")
 

@@ -78,6 +78,13 @@ def text_hash(text: str) -> str:
     return hashlib.sha256(text.replace("\r\n", "\n").replace("\r", "\n").encode()).hexdigest()
 
 
+def inside(root: Path, path: Path) -> Path:
+    """`path`, unless a link would have it read or written outside the project."""
+    if not path.resolve().is_relative_to(root.resolve()):
+        raise InputError("a link leads outside the project", file=path, help="remove the link")
+    return path
+
+
 def shown(path: Path, base: Path = Path()) -> str:
     """A path as reports give it: relative to `base`, with forward slashes."""
     try:

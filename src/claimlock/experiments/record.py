@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args
 
 from claimlock.core import limits
 from claimlock.core.errors import InputError
-from claimlock.core.files import read_bytes, require_version, write_atomic
+from claimlock.core.files import inside, read_bytes, require_version, write_atomic
 from claimlock.core.project import STATE
 from claimlock.experiments.job import Job
 
@@ -54,10 +54,7 @@ def begin(job: Job) -> Run:
 
 
 def run_folder(root: Path, id: str) -> Path:
-    folder = root / FOLDER / id
-    if not folder.resolve().is_relative_to(root.resolve()):
-        raise InputError("a link leads outside the project", file=folder, help="remove the link")
-    return folder
+    return inside(root, root / FOLDER / id)
 
 
 def write_run(root: Path, run: Run) -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from claimlock.core import limits
 from claimlock.core.errors import ClaimlockError, InputError
-from claimlock.core.files import read_bytes, write_atomic
+from claimlock.core.files import inside, read_bytes, write_atomic
 from claimlock.core.project import STATE
 from claimlock.ledger.entry import Content, Entry, decode, describe, encode
 from claimlock.ledger.verifier import SUFFIX, Ledger, verify
@@ -69,10 +69,7 @@ def append(root: Path, content: Content, sign: Callable[[bytes], str] | None = N
 
 
 def _folder(root: Path) -> Path:
-    folder = root / FOLDER
-    if not folder.resolve().is_relative_to(root.resolve()):
-        raise InputError("a link leads outside the project", file=folder, help="remove the link")
-    return folder
+    return inside(root, root / FOLDER)
 
 
 def _flush(folder: Path) -> None:

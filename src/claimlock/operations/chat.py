@@ -7,12 +7,11 @@ from pathlib import Path
 
 from claimlock.agents.writer.notes import readable
 from claimlock.core.errors import InputError
-from claimlock.core.files import read_source, write_atomic
+from claimlock.core.files import inside, read_source, write_atomic
 from claimlock.core.project import Project
 from claimlock.literature.bibliography import read_bibliography
 from claimlock.literature.search.scope import own_bibliographies
 from claimlock.literature.store import stored_verdicts
-from claimlock.operations.build import inside
 from claimlock.operations.check import Report, check
 from claimlock.operations.facts import facts
 from claimlock.operations.refs import ACCUSED
@@ -47,7 +46,7 @@ def prompt_pack(project: Project, query: str = "") -> tuple[str, list[str]]:
             f"{len(results):,} results match, and a pack takes from 1 to {MOST_FACTS}",
             help="name words that select them; `claimlock facts WORD` shows what they select",
         )
-    brief = inside(project, project.root / "brief.md")
+    brief = inside(project.root, project.root / "brief.md")
     template = files("claimlock").joinpath("skills", "pack.jinja").read_text("utf-8")
     text = (
         Environment(undefined=StrictUndefined, trim_blocks=True)

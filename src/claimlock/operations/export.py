@@ -10,12 +10,12 @@ from typing import Literal
 from claimlock import ledger
 from claimlock.checks.numerals import find_numerals
 from claimlock.core.errors import InputError
-from claimlock.core.files import write_atomic
+from claimlock.core.files import inside, write_atomic
 from claimlock.core.project import Project
 from claimlock.gates.next_step import released_as
 from claimlock.manuscript.model import Paper
 from claimlock.manuscript.read import read_paper
-from claimlock.operations.build import inside, main_manuscript, read_manuscript, unmet
+from claimlock.operations.build import main_manuscript, read_manuscript, unmet
 from claimlock.operations.status import status
 from claimlock.typeset import tex
 from claimlock.typeset.package import Package, compile_package, latex_package, staged
@@ -43,7 +43,7 @@ class Exported:
 
 def export(project: Project, kind: Kind, *, venue: str = "") -> Exported:
     """Into build/. It is marked as a draft, unless the paper has been released as it stands."""
-    output = inside(project, project.root / "build" / _NAMES[kind])
+    output = inside(project.root, project.root / "build" / _NAMES[kind])
     path, chosen = main_manuscript(project), venue_of(project, venue)
     if path.suffix.lower() == ".typ":
         help = "`claimlock build` makes its PDF"

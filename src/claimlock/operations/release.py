@@ -11,7 +11,7 @@ from pathlib import Path
 from claimlock import ledger
 from claimlock.core import limits
 from claimlock.core.errors import ClaimlockError, InputError
-from claimlock.core.files import decode, read_bytes, write_atomic
+from claimlock.core.files import decode, inside, read_bytes, write_atomic
 from claimlock.core.project import LOCK, SETTINGS
 from claimlock.core.signals import killable
 from claimlock.gates.decider import Decider, enter, require_right
@@ -84,10 +84,7 @@ def prepare(status: Status, *, anonymous: bool = False, results: bool = True) ->
 
 
 def default_folder(root: Path, anonymous: bool) -> Path:
-    folder = root / "build" / ("release-anonymous" if anonymous else "release")
-    if not folder.resolve().is_relative_to(root.resolve()):
-        raise InputError("a link leads outside the project", file=folder, help="remove the link")
-    return folder
+    return inside(root, root / "build" / ("release-anonymous" if anonymous else "release"))
 
 
 def require_replaceable(folder: Path) -> None:

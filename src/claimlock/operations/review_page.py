@@ -6,15 +6,12 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from claimlock.agents.reviewer.model import Review, Work, review_json
-from claimlock.core.errors import InputError
-from claimlock.core.files import write_atomic
+from claimlock.core.files import inside, write_atomic
 from claimlock.core.project import Project
 
 
 def save_page(project: Project, review: Review) -> Path:
-    path = project.root / "build" / "review.html"
-    if not path.resolve().is_relative_to(project.root.resolve()):
-        raise InputError("a link leads outside the project", file=path, help="remove the link")
+    path = inside(project.root, project.root / "build" / "review.html")
     write_atomic(path, review_page(review, project.root))
     return path
 

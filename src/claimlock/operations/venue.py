@@ -6,12 +6,11 @@ from pathlib import Path
 
 from claimlock.core import limits
 from claimlock.core.errors import InputError
-from claimlock.core.files import read_bytes, write_atomic
+from claimlock.core.files import inside, read_bytes, write_atomic
 from claimlock.core.project import Project
 from claimlock.core.spans import Source
 from claimlock.manuscript.folder import Folder, open_archive
 from claimlock.manuscript.locate import main_file
-from claimlock.operations.build import inside
 from claimlock.typeset.requirements import missing_tex
 from claimlock.typeset.template import LOADED, STYLES, try_venue, venue_files
 from claimlock.typeset.venue import DEFINITION, FOLDER, SHIPPED, Venue, known_venues, venue_of
@@ -44,7 +43,7 @@ def add_venue(
     """`template` is a folder, a zip, its example paper, or the name of a shipped venue."""
     if not re.fullmatch(r"[^\W_][\w-]{0,60}", name):
         raise InputError(f"`{name}` cannot name a venue", help="use letters, digits and hyphens")
-    folder = inside(project, project.root / FOLDER / name.lower())
+    folder = inside(project.root, project.root / FOLDER / name.lower())
     if (folder / DEFINITION).exists():
         raise InputError("the venue exists", file=folder, help="delete it, or choose another name")
     shipped = known_venues(SHIPPED).get(str(template).lower())
@@ -58,7 +57,7 @@ def add_venue(
     files[DEFINITION] += f"pages = {pages}\n".encode() if pages else b"# pages = 8\n"
     files[DEFINITION] += f"count_references = {str(count_references).lower()}\n".encode()
     for path in sorted(files, key=DEFINITION.__eq__):  # the venue exists once that one does
-        write_atomic(inside(project, folder / path), files[path])
+        write_atomic(inside(project.root, folder / path), files[path])
     return venue_of(project, name)
 
 

@@ -10,8 +10,7 @@ from typing import Any
 
 from claimlock.agents.scientist.asking import method_problems, one_line, prompt
 from claimlock.agents.scientist.planning import resources
-from claimlock.core.errors import InputError
-from claimlock.core.files import read_source, write_atomic
+from claimlock.core.files import inside, read_source, write_atomic
 from claimlock.core.project import Project
 from claimlock.experiments import plan_history
 from claimlock.experiments.admission.literals import typed_metrics
@@ -41,9 +40,7 @@ def write_code(
     project: Project, plan: Plan, experiment: Experiment, runner: Runner, why: dict[str, Any]
 ) -> bool:
     """`why` is empty at first, and later has an `error` or a `change`. False if no code came."""
-    path = project.root / experiment.script
-    if not path.resolve().is_relative_to(project.root.resolve()):
-        raise InputError("a link leads outside the project", file=path, help="remove the link")
+    path = inside(project.root, project.root / experiment.script)
     before = read_source(path).text if path.exists() else ""
     inputs: dict[str, Any] = {
         "design": experiment.design,

@@ -9,9 +9,7 @@ import typer
 
 from claimlock.cli.literature_report import excerpt_json, quoted, say_not_checked, skipped_json
 from claimlock.cli.options import Manuscripts, Output
-from claimlock.cli.terminal import clean, count, paint, place, say, say_json
-from claimlock.core.files import shown
-from claimlock.core.spans import Span
+from claimlock.cli.terminal import clean, count, paint, place, position, say, say_json
 
 if TYPE_CHECKING:
     from claimlock.operations.support import Support
@@ -97,14 +95,10 @@ def _either(keys: tuple[str, ...]) -> str:
     return " or ".join(keys)
 
 
-def _at(span: Span) -> dict[str, object]:
-    return {"file": shown(span.source.path), "line": span.line, "column": span.column}
-
-
 def _document(result: "Support") -> dict[str, object]:
     citations = [
         {
-            **_at(tie.sentence.text.span()),
+            **position(tie.sentence.text.span()),
             "sentence": tie.claim,
             "key": tie.key,
             "read": tie.source.scope,
@@ -119,7 +113,7 @@ def _document(result: "Support") -> dict[str, object]:
     ]
     attributions = [
         {
-            **_at(each.span),
+            **position(each.span),
             "kind": each.kind,
             "text": each.written,
             "keys": each.keys,

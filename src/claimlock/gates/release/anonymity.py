@@ -12,6 +12,7 @@ from claimlock.gates.release.blinding import THANKS
 from claimlock.gates.release.identities import HIDDEN, Identities
 from claimlock.gates.release.record import Json
 from claimlock.gates.sources import Pdf
+from claimlock.typeset.pdf import page_texts
 
 _NAMED_BY_PATH = ("computational_artifact", "log", "repository_file", "user_input")
 # pdfTeX also copies the path and the metadata of each included figure.
@@ -127,7 +128,7 @@ def inspect(pdf: Pdf, identities: Identities) -> Iterator[str]:
     pages = PdfReader(io.BytesIO(pdf.data)).pages
     annotations = (each.get_object() for page in pages for each in page.annotations or ())
     links = sorted({str(uri) for each in annotations if (uri := each.get("/A", {}).get("/URI"))})
-    text = unicodedata.normalize("NFKC", "\n".join(_page_texts(pdf)))
+    text = unicodedata.normalize("NFKC", "\n".join(page_texts(pdf.data)))
     starts = [found.start() for found in _REFERENCE_LIST.finditer(text)]
     body, references = (text[: starts[-1]], text[starts[-1] :]) if starts else (text, "")
     if found := identities.pattern.search("\n".join([body, *links])):
@@ -145,10 +146,3 @@ def inspect(pdf: Pdf, identities: Identities) -> Iterator[str]:
         link for link in links if link in "".join(body.split()) and ".invalid" not in link
     ]:
         yield f"see that these links give nobody away: {', '.join(shown)}"
-
-
-def _page_texts(pdf: Pdf) -> list[str]:
-    import pypdfium2  # type: ignore[import-untyped, unused-ignore]
-
-    with pypdfium2.PdfDocument(pdf.data) as document:
-        return [page.get_textpage().get_text_bounded() for page in document]
