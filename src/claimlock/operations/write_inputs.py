@@ -7,8 +7,9 @@ from claimlock import ledger
 from claimlock.agents.scientist.briefing import grown_brief
 from claimlock.agents.writer.audit import Materials
 from claimlock.agents.writer.brief import Brief, read_brief
+from claimlock.agents.writer.correlations import with_correlations
 from claimlock.agents.writer.facts import Facts
-from claimlock.agents.writer.jottings import settled
+from claimlock.agents.writer.jottings import settled, with_units
 from claimlock.agents.writer.study import read_study
 from claimlock.core import limits
 from claimlock.core.errors import InputError
@@ -37,6 +38,7 @@ def gather(project: Project) -> Materials:
     if admission:
         _keep_admitted(evidence, admission)
     study = read_study(evidence, brief.said(), inputs.aliases)
+    study = with_units(with_correlations(study), brief)
     if not study.series and evidence.not_checked and not admission:
         skipped = evidence.not_checked[0]
         raise InputError(

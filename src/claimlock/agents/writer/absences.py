@@ -9,11 +9,21 @@ from claimlock.agents.writer.words import FUNCTION_WORDS, stem, stems, terms, un
 
 # Statistics that no mean or difference stands in for.
 STATISTICS = re.compile(
-    r"(?i)effect sizes?|cohen'?s d|(?:odds|hazard|risk) ratios?|relative risk|statistical power"
+    r"(?i)effect sizes?(?: \(cohen['’]?s d\))?|cohen['’]?s d"
+    r"|(?:odds|hazard|risk) ratios?(?: (?:of|for) (?![^,.;?(]*\b(?:and|with)\b)[^,.;?(]+)?"
+    r"|relative risk|statistical power"
     r"|number needed to treat|confusion matrix|bayes factor|(?:\w+[ -])?importances?(?: rankings?)?"
-    r"|(?:\w+ )?correlations?(?: (?:between|of) [^,.;?(]+)?|carbon footprint"
+    r"|(?:\w+ )?correlations?(?: coefficients?)?(?: (?:between|of) [^,.;?(]+)?|carbon footprint"
+    r"|interactions? between [^,.;?(]+"
+    r"|[^,.;?(]+ correlate[sd]?\b[^,.;?(]*"
     r"|(?:[GCT]PU|core|node)[- ](?:hours?|days?)"
 )
+# "Steps to reach 80% accuracy" is about steps, and states no accuracy.
+UNTIL = re.compile(
+    r"(?i)\b(steps|epochs|episodes|iterations|rounds|samples|time|days)(?: needed| taken)?"
+    r"( to (?:reach|hit|achieve|exceed)\b(?:[^,.;?(]|\.\d)*?)(?= for |[,;?(]|\.(?!\d)|$)"
+)
+PER = re.compile(r"(?i)\b(cost|price|energy|revenue) per (?:(?!(?:and|for|of|in)\b)[\w-]+ ?)+")
 _JOINT = "|".join(sorted(FUNCTION_WORDS - {"s", "per"}))
 _WORD = rf"(?!(?:{_JOINT})(?![\w-]))(?<![\w-])[^\W\d_][\w-]*"
 _PHRASE = re.compile(rf"(?i){_WORD}(?: {_WORD})*")
@@ -71,9 +81,11 @@ def absent_settings(
 
 
 def topic(asked: str) -> str:
-    """A request as the name of what it asks for. Its numbers are left out: nothing backs them."""
+    """A request as the name of what it asks for. Its results are left out: nothing backs them."""
     verb = r"(?i)^(?:please |also )*(?:report|give|state|show|include|provide|say) (?:that |the )?"
-    number = r"(?<![\w.-])(?!9[059] ?% (?:CI|conf))\d[\d,]*(?:\.\d+)?(?: ?%)?"
+    number = (
+        r"(?<![\w.,-])(?<!per )(?!\d+-[a-z])(?!9[059] ?% (?:CI|conf))\d[\d,]*(?:\.\d+)?(?: ?%)?"
+    )
     text = re.sub(number, "…", re.sub(verb, "", asked))
     text = re.sub(
         r"(?i)^we ask(?:ed)? |,? (?:too|as well)$", "", " ".join(text.rstrip(".").split())

@@ -101,10 +101,11 @@ def audit_inputs(materials: Materials) -> Audit:
         own = tuple(each for each in request.series if not is_covered(request, each, planned))
         request = replace(request, series=own)
         usual = [pair for _, finding in findings for pair in finding.contrast.pairs]
-        stated = [
-            state_finding(choose_contrast(series, request, brief, usual), request.wants, facts)
-            for series in request.series
-        ]
+        same = {f.contrast.series: f.contrast for note, f in findings if note is request.follows}
+        contrasts = (
+            same.get(s) or choose_contrast(s, request, brief, usual) for s in request.series
+        )
+        stated = [state_finding(contrast, request.wants, facts) for contrast in contrasts]
         findings += [(request.note, finding) for finding in stated if finding.sentences]
         doubts += [doubt for series in request.series for doubt in file_doubts(series, facts.study)]
         doubts += significance_doubts(request.note, stated, facts.study)

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from claimlock.agents.writer import names
 from claimlock.agents.writer.audit import Audit, Materials
 from claimlock.agents.writer.facts import Fact, replicates, spread_of
 from claimlock.agents.writer.findings import ALPHA, Finding
@@ -52,17 +51,17 @@ class Blueprint:
 def plan_paper(materials: Materials, audit: Audit) -> Blueprint:
     brief, study = materials.brief, materials.facts.study
     claims: list[Claim] = []
-    stated: set[Fact] = set()
+    stated: set[str] = set()  # by id, which is the same whichever of two conditions comes first
     every = [{*facts_in(said)} for _, finding in audit.findings for said in finding.sentences]
     for note, finding in audit.findings:
         if new := tuple(
             said
             for said in finding.sentences
-            if (own := {*facts_in(said)}) - stated
-            and (finding.planned or not any(_says_more(other, own) for other in every))
+            if {fact.id for fact in facts_in(said)} - stated
+            and (finding.planned or not any(_says_more(x, {*facts_in(said)}) for x in every))
         ):
             claims.append(Claim(finding, new, note.line))
-            stated.update(claims[-1].evidence)
+            stated.update(fact.id for fact in claims[-1].evidence)
     metrics = list(
         dict.fromkeys(study.metric_name(c.finding.contrast.series.metric) for c in claims)
     )
@@ -137,7 +136,8 @@ def _conditions(claims: list[Claim], materials: Materials) -> str:
     if contrast is None:
         return ""
     dimension = contrast.dimension
-    kind = "condition" if dimension.startswith("#") else names.metric_name(dimension)
+    study = materials.facts.study
+    kind = "condition" if dimension.startswith("#") else study.metric_name(dimension)
     alike = (c.finding.contrast for c in claims if c.finding.contrast.dimension == dimension)
     levels = list(dict.fromkeys(level for each in alike for level in each.levels))
     if contrast.is_ordered or len(levels) > _NAMED:
@@ -146,7 +146,7 @@ def _conditions(claims: list[Claim], materials: Materials) -> str:
             if contrast.is_ordered
             else f"the {kind.removesuffix('s')}s studied"
         )
-    return listing([materials.facts.study.level_name(dimension, level) for level in levels])
+    return listing([study.level_name(dimension, level) for level in levels])
 
 
 def _design(
@@ -160,6 +160,10 @@ def _design(
     if len(counts) == 1 and first.count > 1:
         over = [", with ", materials.facts.count(first), f" {replicates(first)} for each condition"]
     aim = f"We compare {compared} in terms of" if compared else "We report"
+    if compared:  # but not in a quantity that was measured of other things
+        levels = {*next(c.finding.contrast for c in claims if c.finding.contrast.dimension).levels}
+        ours = (m for c in claims for m in c.measures if levels & {x for _, x in m.labels})
+        metrics = list(dict.fromkeys(materials.facts.study.metric_name(m.metric) for m in ours))
     yield sentence(f"{aim} {listing(metrics[:_NAMED])}", *over)
 
 

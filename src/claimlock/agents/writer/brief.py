@@ -47,11 +47,12 @@ _HEADINGS: tuple[tuple[Role, str], ...] = (
     ("limitation", r"limit|caveat|threat|weakness"),
     ("related", r"related|prior work|literature|previous work|^sources|^references"),
     ("contribution", r"contribution"),
-    ("hypothesis", r"hypothes|expect|prediction"),
+    ("hypothesis", r"hypothes|expect(?!ed (?:find|result))|prediction"),
     ("method", r"method|set-?up|design|protocol|procedure|we did|approach|material|result files"),
     ("method", r"^(?:the |user )?study$"),
     ("ask", r"finding|result|report|show|claim|outcome|want|cover|include|answer|analys[ie]s to"),
-    ("ask", r"\bfound\b|\bpoints\b|\bto-? ?do\b|take-? ?(?:away|home)|message|\bneed|\bto say"),
+    ("ask", r"\bfound\b|\bpoints\b|\bto-? ?do\b|take-? ?(?:away|home)|message|\bneed|\bsay"),
+    ("ask", r"\b(?:paper|it) (?:should|must)|deliverable|\bnumbers\b|\bcomparisons\b"),
     ("question", r"question|\baims?\b|objective|goal|purpose"),
     ("background", r"background|motivation|intro|context|idea|why|problem|summary|overview|topic"),
     ("method", r"experiment|\bdata|\bfiles|notes|analysis|participants|measure|implementation"),
@@ -121,7 +122,9 @@ class Brief:
         return [note for note in self.notes if note.role in roles]
 
     def said(self, *roles: Role) -> str:
-        return " ".join(note.text for note in (self.of(*roles) if roles else self.notes))
+        """An item with no full stop gets one, or it would run into the next."""
+        texts = [note.text for note in (self.of(*roles) if roles else self.notes)]
+        return " ".join([*(text + "." * text[-1:].isalnum() for text in texts[:-1]), *texts[-1:]])
 
 
 def read_brief(path: Path) -> Brief:
@@ -231,6 +234,8 @@ def _heading(text: str) -> Role | None:
 
 def _role(sentence: str, section: Role | None, *, is_late: bool) -> Role | None:
     """`is_late`: the findings have been asked for, and what follows them is seldom background."""
+    if section == "question" and re.match(r"(?:Find out|Determine|Test whether) ", sentence):
+        return "question"
     if _REQUEST.search(sentence) and section not in ("related", "limitation", "instruction"):
         return "ask"
     if _INSTRUCTION.search(sentence) and not (section == "method" and sentence.startswith("Use ")):
@@ -266,7 +271,8 @@ def _blocks(source: str) -> Iterator[tuple[str, str, int, int]]:
         if before.type == "td_open":
             cells.append((_plain(token), line))
         elif token.type == "tr_close" and cells:
-            yield "item", ": ".join(text for text, _ in cells), cells[0][1], paragraph
+            said = cells[1:] if len(cells) > 1 and cells[0][0].rstrip(".").isdigit() else cells
+            yield "item", ": ".join(text for text, _ in said), cells[0][1], paragraph
             cells = []
         elif token.type == "inline" and before.type != "th_open":
             kind = before.tag if before.type == "heading_open" else "item" if depth else "text"

@@ -8,10 +8,10 @@ from pathlib import Path
 from statistics import median, stdev
 
 from claimlock.agents.writer import names
-from claimlock.agents.writer.absences import topic
+from claimlock.agents.writer.absences import UNTIL, topic
 from claimlock.agents.writer.brief import Brief, Note, Role
 from claimlock.agents.writer.comparisons import COMPARING, NEGATION, judge_comparisons
-from claimlock.agents.writer.contrasts import recorded_test
+from claimlock.agents.writer.contrasts import recorded_test, reference_of
 from claimlock.agents.writer.facts import Facts, print_number, replicates
 from claimlock.agents.writer.findings import ALPHA, Finding, pairs_in
 from claimlock.agents.writer.matching import asked_series, level_mentions
@@ -33,6 +33,9 @@ _PRINTED_UNDER: dict[str, tuple[Role, ...]] = {
 _OUTCOME = re.compile(
     r"(?i)\b(?:reach|achiev|obtain|scor|improv|outperform|beat|reduc|cut|gain|took|attain|got|yield"
     r"|drop|rose|fell|increas|decreas|found|saw|observ|remember|recall|hit|needs?\b|should be)"
+)
+_PROCEDURE = re.compile(
+    r"(?i)\b(?:was|were|is|are) (?:measured|tested|assessed|recorded|scored|evaluated)\b[^;,]*$"
 )
 _OCCASIONS = stems("time timepoint visit session phase condition")
 _NOT_ANALYSED = re.compile(
@@ -220,11 +223,17 @@ def _numbers(
             and any(m.value < numeral.value for s in found for m in s.measures)
         ):
             continue
-        if any(_agrees(numeral, series, named) for series in found):
+        if any(_agrees(numeral, series, named, brief) for series in found):
             continue
         said = numeral.written + (
             numeral.unit.symbol if numeral.unit and numeral.unit.symbol == "%" else ""
         )
+        if found and re.search(r"(?i)\bby (?:about )?$", numeral.before):  # a gap has two sides
+            named |= {
+                reference_of(each, brief)
+                for each in found[0].dimensions.values()
+                if len(named & {*each}) == 1 and not names.is_number(each[0])
+            }
         meant = [m for series in found[:1] for m in _named(series, named)]
         if meant and note.role != "hypothesis":
             what = (
@@ -242,6 +251,9 @@ def _numbers(
                 is_factor = low > 0 and re.match(r" ?(?:×|x\b|times\b)", numeral.after)
                 kind, gap = ("factor", high / low) if is_factor else ("difference", high - low)
                 held += f", a {kind} of {print_number(gap, 3)}"
+                if low > 0 and said.endswith("%") and meant[0].unit != "%":
+                    down, up = (print_number(100 * (high - low) / x, 3) for x in (high, low))
+                    held += f" ({down}% of the larger, {up}% of the smaller)"
             needed = _disagreement(what)
             yield Doubt(
                 note,
@@ -258,6 +270,8 @@ def _numbers(
 def _is_result(numeral: Numeral, note: Note) -> bool:
     """Whether a number of the brief reads as an outcome, and not as a setting or a count."""
     before, after = numeral.before, numeral.after
+    if UNTIL.search(before) and re.search(r"(?i)\bto \w+ $", before):
+        return False
     if re.match(r" ?% (?:CI|conf|cred|boot|interval|of )", after) or re.search(r"\w-$", before):
         return False
     if re.search(r"(?i)\bp(?:[- ]value)? ?(?:[=<]|of|was|is) ?$", before):
@@ -282,9 +296,12 @@ def _is_result(numeral: Numeral, note: Note) -> bool:
         numeral.spelled and not numeral.unit
     ):
         return False
-    if re.search(
-        r"(?i)(?:\b(?:for|at|after|every|within|over|with|under|to)|version) $", before
-    ) and not _OUTCOME.search(before[-40:]):
+    if re.search(r"(?i)\b(?:after|every|version) $", before) or (
+        re.search(r"(?i)\b(?:for|at|within|over|with|under|to) $", before)
+        and not _OUTCOME.search(before[-40:])
+    ):
+        return False
+    if note.role == "method" and _PROCEDURE.search(before):
         return False
     near = " ".join([*re.split(r"[;,(]", before)[-1].split()[-6:], *after.split()[:3]])
     quantity = terms(near) & (names.QUANTITIES - names.BROAD)
@@ -331,7 +348,16 @@ def _named(series: Series, named: set[str]) -> list[Measure]:
     return [m for m in series.measures if all(m.level(name) in named for name in kinds)][:200]
 
 
-def _agrees(numeral: Numeral, series: Series, named: set[str]) -> bool:
+def _is_rival(series: Series, dimension: str, level: str, named: set[str], brief: Brief) -> bool:
+    """A gap is between the conditions that are named, or between the one and the reference."""
+    levels = series.dimensions[dimension]
+    own, reference = named & {*levels}, reference_of(levels, brief)
+    if len(own) > 1:
+        return level in own
+    return not own or not reference or reference in own or level == reference
+
+
+def _agrees(numeral: Numeral, series: Series, named: set[str], brief: Brief) -> bool:
     meant = _named(series, named)
     values = [
         value
@@ -347,7 +373,10 @@ def _agrees(numeral: Numeral, series: Series, named: set[str]) -> bool:
         r"(?i)differ|gap|speed|points", numeral.text.plain
     ):
         for one, other in product(meant, series.measures[:200]):
-            if len({*one.labels} - {*other.labels}) == 1:
+            apart = dict({*other.labels} - {*one.labels})
+            if len(apart) == 1 and all(
+                _is_rival(series, *each, named, brief) for each in apart.items()
+            ):
                 values.append(one.value - other.value)
                 if one.value and other.value:
                     ratios += [

@@ -54,7 +54,7 @@ def results_table(contrasts: Sequence[Contrast], facts: Facts, label: str) -> Ta
         )
         for row in rows
     ]
-    kinds = [_kind(dimension, main) for dimension in varying]
+    kinds = [_kind(dimension, main, study) for dimension in varying]
     metrics = listing([study.metric_name(series.metric) for series in columns])
     notations = {notation_of(measure) for series in columns for measure in series.measures}
     notation = f", as {notations.pop()}" if len(notations) == 1 and all(notations) else ""
@@ -103,12 +103,12 @@ def results_plot(contrast: Contrast, facts: Facts, label: str) -> Figure | None:
         )
         for line in lines
     ]
-    kind = _kind(along, contrast)
+    kind = _kind(along, contrast, study)
     plot = Plot(
         "line" if ordered else "bar" if across or len(xs) <= 4 else "dot",
         [float(x) for x in xs] if ordered else [_cell(along, x, study) for x in xs],
         plotted,
-        capitalised(kind),
+        capitalised(kind) + (f" ({unit})" if (unit := names.split_unit(along)[1]) else ""),
         _heading(series, study),
     )
     data = tuple(dict.fromkeys(file for measure in measures.values() for file in measure.files))
@@ -118,7 +118,7 @@ def results_plot(contrast: Contrast, facts: Facts, label: str) -> Figure | None:
         if spread
         else "the recorded interval" * ("low" in series.measures[0].parts)
     )
-    each = f" for each {_kind(across, contrast)}" if across else ""
+    each = f" for each {_kind(across, contrast, study)}" if across else ""
     by = "against" if ordered else "by"
     shows = f"{study.metric_name(series.metric)} {by} {kind}{each} {setting(fixed, study)}"
     return Figure(
@@ -188,20 +188,17 @@ def _place(series: Series, dimension: str, level: str) -> int:
     return levels.index(level) if level in levels else len(levels)
 
 
-def _kind(dimension: str, contrast: Contrast) -> str:
+def _kind(dimension: str, contrast: Contrast, study: Study) -> str:
     if dimension.startswith("#"):
         return "condition" if dimension == contrast.dimension else "setting"
-    return names.metric_name(dimension)
+    return study.metric_name(dimension)
 
 
 def _cell(dimension: str, level: str, study: Study) -> str:
     """A level under a heading that names its kind, so without "the" or the kind."""
     name, bare = study.level_name(dimension, level).removeprefix("the "), level.replace("_", " ")
-    return (
-        name
-        if study.alias(level) or name.lower().replace("-", "") == bare.lower().replace("-", "")
-        else bare
-    )
+    is_same = re.sub("[- ]", "", name.lower()) == re.sub("[- ]", "", bare.lower())
+    return name if study.alias(level) or is_same else study.cases.get(level, bare)
 
 
 def _heading(series: Series, study: Study) -> str:

@@ -1,11 +1,17 @@
 """States a finding in plain words: its values, their uncertainty and the comparison."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from claimlock.agents.writer import names
-from claimlock.agents.writer.contrasts import Contrast, own_test, recorded_estimate, recorded_test
+from claimlock.agents.writer.contrasts import (
+    Contrast,
+    best_of,
+    own_test,
+    recorded_estimate,
+    recorded_test,
+)
 from claimlock.agents.writer.facts import Facts, replicates, spread_of
 from claimlock.agents.writer.prose import Part, Sentence, in_series, sentence
 from claimlock.agents.writer.readings import Labels
@@ -14,6 +20,10 @@ from claimlock.agents.writer.words import listing, stems, terms
 
 ALPHA = 0.05
 _LISTED = 7
+_COUNTED = re.compile(
+    r"^(?:[a-z]+ )?(?:event|error|case|death|fall|step|failure|conversion"
+    r"|token|complication|parameter)s(?: in millions)?$"
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,12 +58,18 @@ def setting(context: Labels, study: Study) -> str:
     phrases: dict[str, list[str]] = {}
     for dimension, level in context:
         name, kind = study.level_name(dimension, level), names.metric_name(dimension)
-        if terms(dimension) & stems("dataset data task benchmark split corpus"):
+        if re.fullmatch(r"(?i)test|train|val|validation|dev", level) and not study.alias(level):
+            word, name = "on", f"the {names.metric_name(level)} set"
+        elif level.lower() == "cv":
+            word = "in"
+        elif terms(dimension) & stems("dataset data task benchmark split corpus"):
             word = "on"
         elif re.fullmatch(r"(?:19|20)\d\d", level) and (kind == "year" or dimension[0] == "#"):
             word, name = "in", level
         elif names.is_number(level):
             word = "at"
+        elif terms(dimension) & stems("time timepoint visit"):
+            word, name = "at", f"{kind} {name}" if level in ("pre", "post") else name
         else:
             bare = dimension[0] != "#" and " " not in name and not names.is_condition_name(kind)
             kinded = (
@@ -66,12 +82,20 @@ def setting(context: Labels, study: Study) -> str:
 
 def quantity(measure: Measure, study: Study) -> str:
     name = study.metric_name(measure.metric)
+    is_counted = _COUNTED.search(name) and "number" not in name
+    name = f"number of {name}" if is_counted else name
     return f"mean {name}" if measure.count > 1 else name
 
 
 def graded(side: str, metric: str) -> str:
     """Such as "a higher accuracy", but "higher emissions"."""
-    return f"{side} {metric}" if re.search(r"[^siua]s$", metric) else f"a {side} {metric}"
+    is_plural = re.search(r"[^siua]s$", metric) and "number of" not in metric
+    return f"{side} {metric}" if is_plural else f"a {side} {metric}"
+
+
+def are_falls(measures: Iterable[Measure]) -> bool:
+    """Of two falls, the "lower" change is the larger one, which a bare "lower" would hide."""
+    return all(m.value < 0 and terms(m.metric) & stems("change delta") for m in measures)
 
 
 def ranked(measures: dict[str, Measure]) -> list[str]:
@@ -117,7 +141,7 @@ def _compared(
                 value[a],
                 f" at {name[a]}",
             ]
-        elif turn % 2:
+        elif turn % 2 or are_falls(measures.values()):
             body = [f"{metric} was ", value[a], f" for {name[a]} and ", value[b], f" for {name[b]}"]
         else:
             side = "higher" if rises else "lower"
@@ -137,7 +161,18 @@ def _compared(
     order = list(measures) if contrast.is_ordered else ranked(measures)
     clear = len(order) > 2 and printed[order[0]] != printed[order[1]]
     clear &= not terms(metric) & stems("rank ranking")  # where the highest is the lowest number
-    if contrast.is_complete and clear and not contrast.is_ordered:
+    if contrast.is_complete and contrast.is_ordered and len(order) > 2:
+        best, second, *_ = ranked(measures)
+        is_peak = best in order[1:-1] and names.better(contrast.series.metric)
+        if printed[best] != printed[second] and (wants & {"best", "test"} == {"best"} or is_peak):
+            end = "highest" if measures[best].value > measures[second].value else "lowest"
+            tied = [m for m in contrast.series.measures if m.value == measures[best].value]
+            if where and "best" in wants and tied == [best_of(contrast.series.measures)]:
+                place = setting(measures[best].labels, study)
+                yield sentence(f"over all settings, {metric} was {end} {place} (", value[best], ")")
+            else:
+                yield sentence(opening, f"{metric} was {end} at {name[best]} (", value[best], ")")
+    elif contrast.is_complete and clear and not contrast.is_ordered:
         ends = ["highest", "lowest"][
             :: 1 if measures[order[0]].value > measures[order[1]].value else -1
         ]
@@ -218,6 +253,13 @@ def _loose_tests(contrast: Contrast, facts: Facts) -> Iterator[Sentence]:
             and {level for _, level in test.labels} & {*contrast.levels}
             and not terms(" ".join([about, *dict(test.labels).values()])) & others
         ]
+        own = terms(series.metric) - stems("p val pval pvalue value")
+        is_overall = own and own <= terms(contrast.series.metric) and not series.dimensions
+        if is_overall and not series.scope and contrast.is_complete and len(contrast.levels) > 2:
+            metric = study.metric_name(contrast.series.metric)
+            lead = f"the p-value recorded for {metric}, which names no pair of conditions, was "
+            yield sentence(lead, facts.value(series.measures[0]))
+            return
         if items and series.block != contrast.series.block:
             yield sentence(
                 f"the recorded {study.metric_name(series.metric)} was ", *in_series(items[:6])
@@ -277,7 +319,8 @@ def _missing(contrast: Contrast, wants: frozenset[str], facts: Facts) -> Iterato
         for pair, places in untested.items() if len(untested) <= 2 else ():
             where = listing(places) if len(places) < len(groups) else ""
             yield f"p-value of a test of the difference in {metric} between {pair} {where}".strip()
-        if not contrast.dimension and not own_test(study, contrast.series):
+        is_paired = any(pairs_in(contrast, measures) for _, measures in groups)
+        if not is_paired and not own_test(study, contrast.series):
             yield f"p-value of a test of {metric}"
     if "interval" in wants and not all(facts.interval(m) or "margin" in m.parts for m in every):
         yield f"confidence interval of {metric}"

@@ -21,6 +21,11 @@ _UNNAMED = re.compile(r"(?i)(?:column|unnamed:?)[ _]?\d*|index|idx|\W*|x|v1")
 _HOLDS_METRICS = re.compile(r"(?i)metrics?(?:.name)?|measure\w*|outcome|variable|quantity|endpoint")
 _HOLDS_TERMS = re.compile(r"(?i)term|predictor|covariate|regressor")
 _ESTIMATES = stems("diff difference ratio effect coef coefficient beta hr rr meandiff")
+# What a test computes on the way to its p-value is neither a condition nor an outcome.
+_WORKING = re.compile(
+    r"(?i)(?:[fhuwz]|chi.?(?:2|sq\w*))(?:.?(?:stat\w*|value))?|(?:test.)?stat(?:istic)?"
+    r"|df.?(?:\d|between|within|num\w*|den\w*|resid\w*|error)|(?:sum|mean).sq"
+)
 _REMARKS = re.compile(r"(?i)(?:\w+[ _])?(?:notes?|comments?|remarks?)")
 _SPLITS = stems(
     "train test validation cv evaluation inference macro micro peak total user sys wall"
@@ -38,6 +43,8 @@ def table_readings(table: Table, brief: str) -> Iterator[Reading]:
     measured = [c for c in rest if isinstance(c, NumberColumn) and c.name not in used]
     events = {c.name: cell for c in rest if (cell := _event(c)) is not None and table.rows >= 20}
     measured = [column for column in measured if column.name not in events]
+    if any(names.is_test(column.name) for column in measured):
+        measured = [column for column in measured if not _WORKING.fullmatch(column.name)]
     for factors in views:
         holder = _metric_column(factors, measured)
         name = table.file.rpartition("/")[2].rpartition(".")[0]
@@ -149,7 +156,9 @@ def _counts_replicates(column: Column, brief: str) -> bool:
     )
     if not names.is_replicate_name(column.name) or not (numbered or len(column.levels) > 30):
         return False
-    return not find_mentions(brief, {level: [level] for level in column.levels[:30]})
+    # The "8" of "week 8" does not name participant 8.
+    coded = [level for level in column.levels[:30] if not level.isdigit()]
+    return not find_mentions(brief, {level: [level] for level in coded})
 
 
 def _views(

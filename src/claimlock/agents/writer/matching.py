@@ -1,7 +1,8 @@
 """Finds the conditions and quantities of a study that a piece of the brief speaks of."""
 
 import re
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 from claimlock.agents.writer import names
@@ -19,10 +20,25 @@ from claimlock.agents.writer.words import (
 )
 
 _SPEED = re.compile(r"(?i)\b(?:fast(?:er|est)?|slow(?:er|est)?|speed\w*|how long|quick\w*)\b")
+_ERROR = re.compile(
+    r"(?i)(?:^|\b(?:the|lowest|lower|forecast|prediction) )errors?\b(?! (?:bar|rate|an))"
+)
+_ERRORS = stems("rmse mse mae mape")
 _TIMING = stems("time latency throughput")
-_STATISTIC_WORDS = stems("mean average median score value")
+_STATISTIC_WORDS = stems("mean average median score value million")
 _SCALES = stems("index score rate share")
 _MOST_LEVELS = 200
+_OCCASIONS = {
+    "pre": ("at baseline", "before the intervention", "before treatment"),
+    "post": ("after the intervention", "after treatment"),
+}
+_LACKING = re.compile(r"(?i)(?:no|without|w/o|wo|minus)[-_ ](.+)")
+_REMOVAL = re.compile(r"(?i)\b(?:remov|without|dropping|ablat|disabl|omit|leaving out|contribut)")
+_END = re.compile(
+    r"(?i)\b(?:at|with|for|and|to|from|versus|against|between) the "
+    r"((highest|largest|top|maximum)|lowest|smallest|minimum) (?=([\w -]+))"
+)
+_AMOUNT = stems("dose concentration size level amount")
 
 
 def level_mentions(text: str, study: Study, brief: Brief) -> list[Mention[str]]:
@@ -43,12 +59,48 @@ def level_mentions(text: str, study: Study, brief: Brief) -> list[Mention[str]]:
         known += study.spellings(dimension, level)
         if not names.is_number(level):
             known += [*glosses(level, said), *_written_out(level, text)]
+            if not any(x.lower() == "baseline" for _, x in labels):
+                known += _OCCASIONS.get(level.lower(), ())
+            if added := re.fullmatch(r"[^+]*\+ ?([^+]{3,})", level):  # `unet+attention`
+                known.append(added[1])
+            if (part := _LACKING.match(level)) and _REMOVAL.search(text):
+                known += [part[1], *_written_out(part[1], text)]
         elif 0 < float(level) < 1 and f"{float(level) * 100:g}%" in text.replace(" %", "%"):
             known.append(f"{float(level) * 100:g}")
         elif level.isdigit():
             known.append(f"{int(level):,}")
+    for series in study.series:
+        for level, phrase in _ends(series, text):
+            spellings.setdefault(level, []).append(phrase)
     # CIFAR-10-C is another data set than CIFAR-10.
-    return [m for m in find_mentions(text, spellings) if not re.match(r"-[A-Z]\b", text[m.end :])]
+    found = [m for m in find_mentions(text, spellings) if not re.match(r"-[A-Z]\b", text[m.end :])]
+    return [each for mention in found for each in _with_variants(mention, text, spellings)]
+
+
+def _with_variants(mention: Mention[str], text: str, levels: Iterable[str]) -> list[Mention[str]]:
+    """The "quantised student" may be `student` or `student-int8`, so both are reported."""
+    is_described = re.search(r"(?i)\b(?:the|an?|our) \w+ed $", text[: mention.start])
+    variants = (
+        x for x in levels if is_described and re.match(rf"{re.escape(mention.key)}[-_+ ]", x)
+    )
+    return [*(Mention(level, mention.start, mention.end) for level in variants), mention]
+
+
+def _ends(series: Series, text: str) -> Iterator[tuple[str, str]]:
+    """The level that "at the highest dose" means."""
+    swept = {d: each for d, each in series.dimensions.items() if all(map(names.is_number, each))}
+    for end in _END.finditer(text):
+        for dimension, levels in swept.items():
+            words = [*takewhile(lambda w: names_setting(w, dimension, series), end[3].split())]  # noqa: B023
+            if words:
+                yield levels[-1 if end[2] else 0], " ".join([end[1], *words])
+
+
+def names_setting(words: str, dimension: str, series: Series) -> bool:
+    """Whether the words name this dimension. "Dose" is the only numeric one, by any name."""
+    swept = [d for d, each in series.dimensions.items() if all(map(names.is_number, each))]
+    own = terms(names.metric_name(dimension)) | (_AMOUNT if swept == [dimension] else frozenset())
+    return bool(terms(words) & own)
 
 
 def _written_out(label: str, text: str) -> list[str]:
@@ -66,20 +118,20 @@ def _written_out(label: str, text: str) -> list[str]:
 
 def glosses(label: str, said: str) -> list[str]:
     """What the brief calls a label: `run_1 (warm start)`, `run_1 is warm start`, or the reverse."""
-    words = re.split(r"[_ ]", label)
+    words = re.split(r"[_ ]|(?<=[A-Za-z]{3})(?=\d)", label)
     if words[0].lower() not in said.lower():
         return []
-    name = r"(?<![\w-])" + r"[_ ]".join(map(re.escape, words)) + r"(?![\w-])"
+    name = r"(?<![\w-])" + r"[-_ ]?".join(map(re.escape, words)) + r"(?![\w-])"
     gloss = r"(?:the |an? |our )?((?:[\w-]+ ){0,5}?[\w-]+)(?=[).,;]| and | with | in |$)"
     # "x is …" defines a coded name, but says something about a plain one such as "accuracy".
     coded = bool(re.search(r"[_\d ]", label)) or len(label) <= 4
     link = r" \(|: | = | stands for | denotes " + (r"| is " if coded else r"| is (?=the |our )")
     found = re.findall(rf"{name}(?:{link}){gloss}", said, re.IGNORECASE)
-    for phrase in re.findall(rf"((?:[\w-]+ ){{1,4}})\({name}\)", said, re.IGNORECASE):
+    for phrase in re.findall(rf"((?:[\w-]+ ){{1,4}})\({name}[),;]", said, re.IGNORECASE):
         before = phrase.split()
         stops = (at + 1 for at, word in enumerate(before) if word.lower() in FUNCTION_WORDS)
         found.append(" ".join(before[max(stops, default=0) :]))
-    return [phrase for phrase in found if terms(phrase) - ASKING]
+    return [phrase for phrase in found if terms(phrase) - ASKING and not phrase.startswith("in ")]
 
 
 def asked_series(text: str, study: Study, brief: Brief) -> dict[Series, frozenset[str]]:
@@ -89,6 +141,7 @@ def asked_series(text: str, study: Study, brief: Brief) -> dict[Series, frozense
     fits = {}
     for metric in {series.metric for series in study.series if not names.is_test(series.metric)}:
         spellings = [study.metric_name(metric), *glosses(metric, said)]
+        spellings += ["R squared"] * (metric.lower() == "r2")
         fits[metric] = max((_fit(name, words) for name in spellings), key=lambda fit: fit[1])
     best = {
         metric: used
@@ -104,6 +157,10 @@ def asked_series(text: str, study: Study, brief: Brief) -> dict[Series, frozense
         for metric in (metric for metric in fits if terms(metric) & _TIMING):
             if not stage or terms(metric) & stage or not terms(metric) & QUALIFIERS:
                 best[metric] = terms(speed[0])
+    if _ERROR.search(text) and not any(used & terms("error") for used in best.values()):
+        errors = (series.metric for series in study.series if terms(series.metric) & _ERRORS)
+        if not any(terms(metric) & _ERRORS for metric in best):
+            best |= dict.fromkeys(list(errors)[:1], terms("error"))
     return {series: best[series.metric] for series in study.series if series.metric in best}
 
 
@@ -114,6 +171,8 @@ def _fit(name: str, words: list[str]) -> tuple[frozenset[str], float]:
     used = frozenset(term for each in found.values() for term in each)
     if len(found) == len(wanted):
         return used, 1.0
+    if "correlation" in wanted - found.keys():
+        return frozenset(), 0.0
     heads = (wanted & names.QUANTITIES) - stems("change level")
     # "Shannon diversity" is the Shannon index, but "pain duration" is no pain score.
     if heads <= _SCALES and wanted - heads == found.keys():

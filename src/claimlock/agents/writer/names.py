@@ -15,7 +15,7 @@ _HIGHER_IS_BETTER = stems(
 )
 _LOWER_IS_BETTER = stems(
     """error loss rmse mse mae mape rms perplexity latency wer cer ece fid regret divergence
-    mortality cost emission brier nll failure memory"""
+    mortality cost emission brier nll failure memory hd95 hausdorff"""
 )
 # These name a quantity only with the word before them: a training time is no inference time.
 BROAD = stems(
@@ -58,6 +58,9 @@ _REFERENCE = r"base ?line|base|control|ctrl|placebo|ref|reference|vanilla|standa
 _SPELLED_OUT = {"acc": "accuracy", "err": "error", "val": "validation", "eval": "evaluation"}
 _SPELLED_OUT |= {"ppl": "perplexity", "mem": "memory", "params": "parameters", "aucs": "AUC"}
 _SPELLED_OUT |= {"meandiff": "mean difference", "diff": "difference"}
+_CORRELATION = (
+    r"(?i)\b(pearson|spearman|kendall)(?: (?:r|rho|tau|corr|correlation))?\b|\bcorr\b|(?-i:^r$)"
+)
 _AMOUNTS = "t|kg|g|mg|ug|ng|mmol|umol|ml|kwh"
 _OTHER_UNITS = {unit.lower(): unit for unit in "mmHg MPa GPa kPa bpm ppm dB USD EUR kcal".split()}
 _OTHER_UNITS |= {"um": "µm", "hv": "HV", "fps": "fps", "qps": "qps", "mbps": "Mbps", "kops": "kops"}
@@ -97,6 +100,8 @@ def split_role(name: str) -> tuple[str, Role]:
     if re.fullmatch(rf"n|count|(?:n|num) (?:{_REPLICATE})s", _spaced(name)):
         return "", "n"
     plain = re.sub(r"[_\s]+|(?<!\d)\.|\.(?!\d)", " ", name).strip()
+    if averaged := re.fullmatch(r"(?i)(?:mean|avg) (.+ value)", plain):
+        return averaged[1], "value"
     for role, pattern in _ROLES:
         # A heading that a sheet repeats, as it does `SD`, is read with a number after it.
         places = [rf"^(?:{pattern})(?:[ .]\(?\d\)?)?$", rf" \(?(?:{pattern})\)?$"]
@@ -156,11 +161,22 @@ def better(metric: str) -> int:
     return bool(words & _HIGHER_IS_BETTER) - lower
 
 
+def in_millions(name: str) -> bool:
+    """The `m` of `params_m` is no metre."""
+    return bool(re.search(r"(?i)(?:param(?:eter)?s?|tokens|flops|steps)[_ ]\(?m\)?$", name))
+
+
 @cache
 def split_unit(name: str) -> tuple[str, str]:
     """`dose_mg_dl` is a dose in mg/dL."""
     if rate := re.search(rf"(?i)[_ ]({_AMOUNTS})[_ ](?:per[_ ])?(ha|dl|ml|l|kg|m2|m3|day)$", name):
         return name[: rate.start()], f"{rate[1]}/{re.sub('l$', 'L', rate[2])}"
+    if in_millions(name) or re.search(r"(?:coefficient|correlation) of ", name):
+        return name, ""
+    if re.search(r"(?i)(?:time|horizon|duration)[_ ]h$", name):
+        return name[:-2], "h"
+    if molar := re.search(r"[_ ]\(?([munµ]M)\)?$", name):
+        return name[: molar.start()], molar[1].replace("u", "µ")
     if re.search(r"(?i)(?:weight|mass)[_ ]g$", name):
         return name[:-2], "g"
     if re.search(r"(?i)temp\w*[_ ](?:deg[_ ]?)?c$", name):
@@ -179,6 +195,8 @@ def split_unit(name: str) -> tuple[str, str]:
 def metric_name(metric: str) -> str:
     """`val_acc` as "validation accuracy". A unit is printed with the value instead."""
     metric = re.sub(r"^(?:metrics|results|scores)[ .]", "", split_unit(metric)[0])
+    if in_millions(metric):
+        return f"{metric_name(re.sub(r'[_ ][^_ ]+$', '', metric))} in millions"
     metric = re.sub(r"^(?:n|num)[_ ](?=[a-z]+s$)", "number of ", metric)
     words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])|_", " ", metric).split()
     words = [
@@ -186,6 +204,7 @@ def metric_name(metric: str) -> str:
         for word in words
     ]
     name = " ".join(_SPELLED_OUT.get(word) or _acronym(word) for word in words)
+    name = re.sub(_CORRELATION, lambda m: f"{(m[1] or '').title()} correlation".strip(), name)
     name = re.sub(r"^p value", "p-value", name)
     return re.sub(r"\btrain ?(?=time|loss|accuracy)", "training ", name)
 
@@ -217,6 +236,8 @@ def level_name(dimension: str, level: str, noun: str = "") -> str:
         return f"the {name.lower()}"
     if len(name) == 1 or name.lower() in ("yes", "no", "true", "false", "on", "off"):
         return f"{kind or 'condition'} {name}"
+    if re.match(r"no \w", name):  # "No reranker had a lower score" would say that none had
+        return f"the {name.replace(' ', '-')} {kind if is_condition_name(kind) else 'condition'}"
     if is_adjective(name) or (noun and name.islower()):
         return f"the {name} {noun or kind or 'condition'}"
     return _acronym(name)

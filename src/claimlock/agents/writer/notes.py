@@ -41,7 +41,8 @@ def as_sentence(note: Note, materials: Materials, audit: Audit) -> Sentence:
 def _as_prose(note: Note) -> str:
     """Jottings such as "trained for ten epochs" or "test whether it helps" get their subject."""
     past = r"(?i)(?:[a-z]{3,}ed|ran|used|built) (?:for|on|with|the|an?|each|all|every|using|\d)"
-    aim = r"(?i)(?:to )?((?:test|find out|determine|measure|compare|assess|evaluate|see) .*)"
+    aim = r"(?i)(?:to )?((?:test|find out|determine|measure|compare|assess|evaluate|see"
+    aim += r"|establish|investigate|examine|quantify|estimate|understand) .*)"
     if (
         note.role == "method"
         and re.match(past, note.text)

@@ -7,7 +7,7 @@ from claimlock.agents.writer import names
 from claimlock.agents.writer.blueprint import Claim, notation_of
 from claimlock.agents.writer.contrasts import Contrast, recorded_test
 from claimlock.agents.writer.facts import Facts, spread_of
-from claimlock.agents.writer.findings import ALPHA, graded, pairs_in, quantity, setting
+from claimlock.agents.writer.findings import ALPHA, are_falls, graded, pairs_in, quantity, setting
 from claimlock.agents.writer.prose import Sentence, sentence
 from claimlock.agents.writer.readings import Labels
 from claimlock.agents.writer.study import Measure
@@ -35,7 +35,8 @@ def outcomes(claims: Sequence[Claim]) -> list[Outcome]:
     found: dict[object, Outcome] = {}
     for contrast in (claim.finding.contrast for claim in claims):
         last = contrast.measures(contrast.contexts[-1])
-        for pair in pairs_in(contrast, last)[:2]:
+        gaps = {p: abs(last[p[0]].value - last[p[1]].value) for p in pairs_in(contrast, last)}
+        for pair in (p for p in gaps if p in sorted(gaps, key=gaps.__getitem__)[-2:]):
             key = contrast.series, frozenset(pair)
             outcome = found.setdefault(key, Outcome(contrast, *pair, {}))
             for context in contrast.contexts:
@@ -61,6 +62,10 @@ def verdicts(found: Sequence[Outcome], facts: Facts) -> Iterator[Sentence]:
         elif all(p is not None and p >= ALPHA for p in tests):
             pair = f"between {first} and {second} {where}"
             others.append(f"the recorded test did not establish a difference in {metric} {pair}")
+        elif are_falls(measure for pair in outcome.cases.values() for measure in pair):
+            steeper = first if side == "lower" else second
+            both = f"{metric} was negative for both {first} and {second} {where}".strip()
+            others.append(f"{both}, and further from zero for {steeper}")
         elif outcome.contrast.is_ordered:
             others.append(f"{metric} was {side} at {first} than at {second} {where}")
         else:
@@ -119,7 +124,10 @@ def limits(found: Sequence[Outcome], claims: Sequence[Claim], facts: Facts) -> I
     if untested := [metric for metric, tests in tested.items() if {*tests} == {None}]:
         reason = "because no recorded test is tied to them"
         yield sentence(f"the differences in {listing(untested)} are descriptive, {reason}")
-    single = (claim.measures[0] for claim in claims if not notation_of(claim.measures[0]))
+    compared = (
+        claim.measures[0] for claim in claims if "correlation" not in claim.measures[0].metric
+    )
+    single = (measure for measure in compared if not notation_of(measure))
     if bare := list(dict.fromkeys(study.metric_name(measure.metric) for measure in single)):
         risk = "so small differences may not be repeatable"
         yield sentence(f"the values of {listing(bare)} come with no measure of variation, {risk}")
@@ -137,6 +145,8 @@ def _tests(outcome: Outcome, facts: Facts) -> list[float | None]:
 def _trade_off(found: Sequence[Outcome], facts: Facts) -> Iterator[Sentence]:
     sides: dict[tuple[str, str], dict[int, str]] = {}
     for outcome in (outcome for outcome in found if len(outcome.signs) == 1):
+        if _reading(outcome, facts).startswith(("may be", "is narrow")):
+            continue  # a gap that may be noise is no price to pay
         first, second, metric = _names(outcome, facts)
         merit = names.better(outcome.contrast.series.metric) * min(outcome.signs)
         merit *= 1 if first < second else -1
@@ -181,5 +191,8 @@ def _margin(pair: tuple[Measure, Measure], facts: Facts) -> float | None:
         if (spread := spread_of(measure)) is None:
             return None
         width = evaluate(spread[1], facts.evidence).value
-        total += 2 * width / measure.count**0.5 if measure.count > 1 else width
+        size = measure.parts["n"].values[0] if "n" in measure.parts else measure.count
+        if spread[0] == "standard deviation" and size > 1:
+            width *= 2 / size**0.5
+        total += 2 * width if spread[0] == "standard error" else width
     return total

@@ -40,6 +40,9 @@ def leaf_readings(leaves: Sequence[Leaf]) -> Iterator[Reading]:
     for leaf in leaves:
         if leaf.path and math.isfinite(leaf.value):
             lists[leaf.path[:-1] if isinstance(leaf.path[-1], int) else leaf.path].append(leaf)
+    beside: dict[tuple[str | int, ...], list[str]] = defaultdict(list)
+    for path in (path for path in lists if path):
+        beside[path[:-1]].append(str(path[-1]))
     for path, members in lists.items():
         keys = [key for key in path if isinstance(key, str)]
         if any(map(_SETTINGS.fullmatch, [*keys[:-1], PurePosixPath(members[0].file).stem])):
@@ -49,6 +52,7 @@ def leaf_readings(leaves: Sequence[Leaf]) -> Iterator[Reading]:
             continue
         if any(isinstance(key, int) for key in path) and not members[0].context:
             continue  # nothing says which record of a list this belongs to
+        keys = _with_its_value(keys, beside[path[:-1]])
         reading = _reading(keys, members[0])
         if names.is_replicate_name(reading.metric) or (keys and keys[-1] == "seeds"):
             continue
@@ -60,6 +64,17 @@ def leaf_readings(leaves: Sequence[Leaf]) -> Iterator[Reading]:
             yield replace(reading, binding=every, values=tuple(leaf.value for leaf in members))
         else:
             yield reading
+
+
+def _with_its_value(keys: list[str], beside: list[str]) -> list[str]:
+    """In `{"risk_ratio": 1.2, "ci": [1.1, 1.3]}`, the interval is that of the only value."""
+    base, role = names.split_role(keys[-1]) if keys else ("", "value")
+    if base or role in ("value", "n"):
+        return keys
+    values = [key for key in beside if names.split_role(key)[1] == "value"]
+    values = [key for key in values if not names.is_test(key)]
+    is_clear = len(values) == 1 and names.is_quantity(values[0])
+    return [*keys[:-1], *values, keys[-1]] if is_clear else keys
 
 
 def _reading(keys: list[str], leaf: Leaf) -> Reading:
@@ -76,11 +91,15 @@ def _reading(keys: list[str], leaf: Leaf) -> Reading:
             kept.append(key)
     quantities = [key for key in kept if names.is_quantity(key) or names.is_test(key)]
     metric = quantities[-1] if quantities else kept[-1] if kept and role != "n" else ""
-    if quantities and metric != kept[-1] and re.fullmatch(r"(?i)min|max|median|t|df", kept[-1]):
+    if (
+        quantities
+        and metric != kept[-1]
+        and re.fullmatch(r"(?i)min|max|median|t|df|z|u|chi2|statistic", kept[-1])
+    ):
         metric = f"{kept.pop()} {kept.pop()}"
     levels = [key for key in kept if key != metric]
-    if role == "value":
-        metric, role = names.split_role(metric)
+    metric, own = names.split_role(metric)
+    role = own if role == "value" else role
     labels = tuple((f"#key{at}", level) for at, level in enumerate(levels))
     in_record = any(isinstance(key, int) for key in leaf.path[:-1])
     labels += tuple(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from claimlock.agents.writer import absences, names
 from claimlock.agents.writer.brief import Brief, Note
 from claimlock.agents.writer.comparisons import COMPARING
+from claimlock.agents.writer.correlations import asked_correlations
 from claimlock.agents.writer.matching import (
     asked_series,
     choose_series,
@@ -18,10 +19,13 @@ from claimlock.agents.writer.vocabulary import ASKING
 from claimlock.agents.writer.words import Mention, blank, find_mentions, terms
 
 _WANTS = {
-    "test": r"\bp[- ]?val\w*|\bsignifican\w*|\bstatistical(?:ly)?\b(?: tests?)?|\bp ?[<=]|\bt-test"
+    "test": r"\bp[- ]?val\w*|\bsignifican\w*|\bstatistical(?:ly)?\b(?: tests?)?|\bp ?[<=]"
+    r"|\b(?:(?:un)?paired |welch\S* )?t-test|\b(?:wilcoxon|mann.whitney|anova)(?: test)?"
     r"|\bwith (?:the|a|its) tests?(?= and|[,.]|$)",
-    "interval": r"(?:9\d ?% )?(?:(?:(?:confidence|credible|bootstrap\w*) )*intervals?|\bCIs?\b)",
-    "spread": r"standard (?:deviation|error)s?|\b(?:SD|std|SEM?)\b|varia(?:nce|bility|tion)"
+    "interval": r"(?:9\d ?% )?(?:(?:(?:confidence|credible|bootstrap\w*) )*intervals?|\bCIs?\b)"
+    r"(?!s? (?:coverage|width))",
+    "spread": r"standard (?:deviation|error)s?|\b(?:SD|std|SEM?)\b(?!::)"
+    r"|varia(?:nce|bility|tion)"
     r"|\bspread|uncertaint\w+|error bars?|deviations?|\bstab(?:le|ility)",
     "relative": r"\brelative(?:ly)?\b(?! to)|\bper ?cent(?:age)?\b(?! points)|\bin %"
     r"|\boverhead(?= of)",
@@ -32,15 +36,24 @@ _WANTS = {
     "size": r"sample sizes?|(?:how many|number of) "
     r"(?:seeds|runs|folds|replicates|participants|patients|subjects)",
 }
+_IMPLIED = {
+    "relative": r"\d ?% (?:less|more|fewer|[a-z]+er\b|reduction|increase)|\bby (?:about )?[\d.]+ ?%"
+    r"|\b(?:up)?lift\b",
+    "ratio": r"\d ?(?:×|x|times) (?:less|more|fewer|as|[a-z]+er)\b",
+    "best": r"^(?!.*\b(?:each|per|every)\b).*\b(?:best|optim(?:al|um)|lowest|highest|most)\b",
+}
 _ANY_WANT = re.compile("|".join(_WANTS.values()), re.IGNORECASE)
 _OF_A_GAP = re.compile(
-    r"(?i)(?:interval|CI)s? (?:of|for|on|around) (?:the|that|this) (?:\w+ )?(?:diff|gain|gap|impro)"
+    r"(?i)(?:interval|CI)s? (?:of|for|on|around) (?:the|that|this) (?:\S+ ){0,3}"
+    r"(?:diff|gain|gap|impro)"
     r"|\bdifference\b[^,.;]*,? with (?:its|an?|the) (?:9\d ?% )?(?:CI|conf)"
 )
 _ALONG = re.compile(
-    r"(?i)\b(?:up|down|(?:ris|grow|fall|drop|[a-z]+creas|scal|var)\w*) with ([\w ]+)"
+    r"(?i)\b(?:up|down|(?:ris|grow|fall|drop|[a-z]+creas|scal|var|declin)\w*|improves|changes)"
+    r" with ([\w ]+)"
 )
 _REFERS_BACK = re.compile(r"(?i)\b(?:it|this|(?:is|was) that|that (?:is|was))\b")
+_OF_THE_MAIN = re.compile(r"(?i)\b(?:primary|main|headline)\b|(?:across|over) (?:seeds|runs|folds)")
 _COMPARES = re.compile(r"(?i)compar|better|effect|help|hurt|improv")
 
 
@@ -54,6 +67,7 @@ class Request:
     wants: frozenset[str]
     missing: tuple[str, ...] = ()
     rivals: tuple[Series, ...] = ()  # other series that fit the words just as well
+    follows: Note | None = None  # the request that it adds to, as "Is that significant?" does
 
 
 def read_requests(brief: Brief, study: Study) -> list[Request]:
@@ -82,7 +96,10 @@ def read_requests(brief: Brief, study: Study) -> list[Request]:
     more = tuple(
         series
         for series in first.series
-        if opening and series.metric not in covered and named.get(series) not in settled
+        if opening
+        and series.metric not in covered
+        and not (series.measures[0].is_count and any("rate" in metric for metric in covered))
+        and named.get(series) not in settled
     )
     return [replace(first, series=more, missing=missing), *requests]
 
@@ -108,9 +125,33 @@ def _request(
     held = {term for series in study.series for term in terms(series.metric)}
     if any("d" in series.measures[0].parts for series in study.series):
         text = re.sub(r"(?i)effect sizes?|cohen'?s d", lambda _: "p-value".ljust(len(_[0])), text)
-    statistics = [m for m in absences.STATISTICS.finditer(text) if terms(m[0]) - ASKING - held]
+    text = re.sub(r"(?:by )?[\d.]+ (?:percentage )?points", lambda m: " " * len(m[0]), text)
+    until = absences.UNTIL.search(text)
+    if until and terms(until[1]) <= held:
+        text, until = blank(text, [Mention("", *until.span(2))]), None
+    has_pairs = any("correlation" in s.metric and not s.dimensions for s in study.series)
+    statistics = [
+        m
+        for m in absences.STATISTICS.finditer(text)
+        if terms(m[0]) - ASKING - held - terms("interaction")
+        or (has_pairs and "correlat" in m[0].lower())
+    ]
+    statistics += [until] if until else []
+    # A cost per vaccination is no number of vaccinations.
+    per = (m for m in absences.PER.finditer(text) if terms(m[0]) & held)
+    statistics += [match for match in per if not terms(match[1]) & held]
     text = blank(text, [Mention("", *match.span()) for match in statistics])
+    related: tuple[Series, ...] = ()
+    for match in [m for m in statistics if "correlat" in m[0].lower()]:
+        if recorded_ones := asked_correlations(note.text[slice(*match.span())], study, brief):
+            related += recorded_ones
+            statistics.remove(match)
+    if has_pairs and re.search(r"(?i)\b(?:associat|related|relationship)", note.text):
+        related += asked_correlations(note.text, study, brief)
     wants = {want for want, pattern in _WANTS.items() if re.search(pattern, text, re.IGNORECASE)}
+    if any(terms(word) & held for word in re.findall(r"(\w+) percentage\b", text)):
+        wants -= {"relative"}  # "germination percentage" names the quantity
+    wants |= {want for want, said in _IMPLIED.items() if re.search(said, note.text, re.IGNORECASE)}
     wants |= {"interval of a difference"} if _OF_A_GAP.search(text) else set()
     kinds = {d: [names.metric_name(d)] for s in study.series for d in s.dimensions if d[0] != "#"}
     text = _ANY_WANT.sub(lambda want: "§" * len(want[0]), text)
@@ -132,11 +173,20 @@ def _request(
 
     found = asked_series(text, study, brief)
     chosen, rivals = choose_series(found, levels, note.text, brief)
+    chosen = tuple(dict.fromkeys(_as_rate(series, note.text, earlier) for series in chosen))
+    if related:
+        absent = tuple(absences.trimmed(note.text[slice(*m.span())]) for m in statistics)
+        return Request(
+            note, tuple(dict.fromkeys(related + chosen)), levels, frozenset(wants), absent
+        )
     used = frozenset(term for each in found.values() for term in each)
     recorded = _recorded(study) | ASKING | used
     elsewhere = (each.text for each in brief.notes if each.role != "ask" and each is not note)
     described = recorded | terms(" ".join(elsewhere))
-    missing = [absences.trimmed(match[0]) for match in statistics]
+    missing = [absences.trimmed(note.text[slice(*match.span())]) for match in statistics]
+    if len(chosen) == 1:
+        of = f" for {study.metric_name(chosen[0].metric)}"
+        missing = [each + of * bool(re.match(r"(?i)effect|cohen", each)) for each in missing]
     missing += absences.absent_quantities(text, used, only_sure=is_main)
     if medians := [each for each in missing if f"median {each}" in note.text.lower()]:
         missing = [f"median {each}" if each in medians else each for each in missing]
@@ -152,13 +202,14 @@ def _request(
     # A word before a condition, as in "than neat resin", describes it.
     bare = re.sub(r"(?<=than )\w+ §", "§", text)
     strange = {term for term in terms(bare) - recorded if not term[0].isdigit()}
+    follows = None
     if chosen:
         metric = study.metric_name(chosen[0].metric)
         unknown = list(absences.absent_settings(note.text, text, metric, described, recorded))
         missing += unknown
         if unknown and not levels and any(chosen == request.series for request in earlier[1:]):
             chosen = ()
-    elif missing and not wants - {"rank", "relative", "ratio"}:
+    elif missing and not wants - {"rank", "best", "relative", "ratio"}:
         pass
     elif not missing and not strange - described and (filed := filed_series(text, study)):
         chosen = filed
@@ -166,14 +217,42 @@ def _request(
         missing.append(absences.topic(note.text))
         chosen = main_series(brief, study, levels)[:1] if len(levels) > 1 else ()
     elif previous and (
-        wants - {"rank"}
+        "size" in wants or (_OF_THE_MAIN.search(note.text) and wants - {"rank", "best"})
+    ):
+        previous = next((each for each in earlier[1:] if each.series), previous)
+        chosen, follows = previous.series[:1], None if levels else previous.note
+        levels = levels or previous.levels
+    elif previous and (
+        (wants - {"rank", "best"} and not levels)
         or previous.note.line == note.line
         or re.search(r"(?i)\b(?:it|this|that)\b", text)
     ):  # "Is that significant?"
-        chosen, levels = previous.series[:1], levels or previous.levels
+        chosen = previous.series[:1]
+        if not levels and "best" not in wants:
+            levels, follows = previous.levels, previous.note
+    elif headline := _headline(earlier, levels):
+        chosen = headline
     elif not (chosen := main_series(brief, study, levels)[:1]) and not missing:
         missing.append(absences.topic(note.text))
-    return Request(note, chosen, levels, frozenset(wants), tuple(dict.fromkeys(missing)), rivals)
+    if not chosen and len(missing) == 1 and missing[0].isalpha() and len(note.text.split()) <= 6:
+        missing = [absences.topic(note.text)]  # says more than "kappa" does
+    absent = tuple(dict.fromkeys(missing))
+    return Request(note, chosen, levels, frozenset(wants), absent, rivals, follows)
+
+
+def _headline(earlier: list[Request], levels: tuple[Mention[str], ...]) -> tuple[Series, ...]:
+    """Conditions with no quantity are compared in the first that was asked for and has them."""
+    named = {mention.key for mention in levels}
+    asked = (series for request in earlier[1:] for series in request.series if named)
+    return tuple(s for s in asked if named <= {x for m in s.measures for _, x in m.labels})[:1]
+
+
+def _as_rate(series: Series, text: str, earlier: list[Request]) -> Series:
+    """After "conversion rate", "conversion" is that rate and not the number of conversions."""
+    is_counted = re.search(rf"(?i)number of|how many|\b{re.escape(series.metric)}\b", text)
+    rate = terms(f"{series.metric} rate")
+    rates = (s for request in earlier[1:] for s in request.series if terms(s.metric) == rate)
+    return next(rates, series) if series.measures[0].is_count and not is_counted else series
 
 
 def _compares(text: str, levels: tuple[Mention[str], ...], wants: set[str]) -> bool:

@@ -10,7 +10,7 @@ from claimlock.agents.writer import names
 from claimlock.agents.writer.layout import table_readings
 from claimlock.agents.writer.names import Role
 from claimlock.agents.writer.readings import Labels, Reading, leaf_readings, path_labels
-from claimlock.agents.writer.words import stem, terms
+from claimlock.agents.writer.words import FUNCTION_WORDS, stem, terms, tokens
 from claimlock.evidence.model import Evidence, Leaf
 
 
@@ -72,7 +72,8 @@ class Study:
     nouns: Mapping[str, str] = field(default_factory=dict)  # of "the mown plots", by dimension
 
     def level_name(self, dimension: str, level: str) -> str:
-        noun, word = self.nouns.get(dimension, ""), self.cases.get(level, level)
+        noun = self.nouns.get(dimension, "")
+        word = level if names.is_number(level) else self.cases.get(level, level)
         return self.alias(level) or self._cased(names.level_name(dimension, word, noun))
 
     def metric_name(self, metric: str) -> str:
@@ -81,10 +82,11 @@ class Study:
     def spellings(self, dimension: str, level: str) -> list[str]:
         """The ways to name a condition."""
         ours = ["our model", "our approach", "our system", "proposed"] * (level.lower() == "ours")
-        return [self.level_name(dimension, level).removeprefix("the "), level, *ours]
+        sized = [self.cases[level]] if level.isdigit() and level in self.cases else []
+        return [self.level_name(dimension, level).removeprefix("the "), level, *ours, *sized]
 
     def _cased(self, name: str) -> str:
-        return " ".join(self.cases.get(word.lower(), word) for word in name.split())
+        return re.sub(r"[^\s@+]+", lambda word: self.cases.get(word[0].lower(), word[0]), name)
 
     def alias(self, label: str) -> str:
         wanted = label.replace("_", " ")
@@ -111,20 +113,30 @@ def read_study(evidence: Evidence, brief: str, aliases: Mapping[str, str]) -> St
             views[f"{next(iter(files))} by {reading.view}"].append(reading)
         series += [each for block, readings in views.items() for each in _series(block, readings)]
     common = {stem(word) for word in re.findall(r"\b[a-z]+\b", brief)}
-    levels = (level for each in series for found in each.dimensions.values() for level in found)
+    levels = {level for each in series for found in each.dimensions.values() for level in found}
     lowered = {
         x: x.lower() for x in levels if re.fullmatch("[A-Z][a-z]{2,}", x) and stem(x) in common
     }
+    lowered |= {x: apart for x in levels if (apart := _apart(x)) in brief and x not in brief}
     return Study(tuple(series), aliases, _cases(brief) | lowered, _nouns(series))
 
 
+def _apart(name: str) -> str:
+    """`RandomForest` as "random forest"."""
+    return " ".join(tokens(name)).lower() if re.fullmatch("(?:[A-Z][a-z]+){2,}", name) else name
+
+
 def _cases(brief: str) -> dict[str, str]:
-    """The brief's spelling of names, such as nDCG, CIFAR-10 or, within a sentence, Shannon."""
-    mixed = re.findall(r"\b(?:[a-z]+[A-Z]\w*|[A-Z]\w+[A-Z]\w*)\b", brief)
-    mixed += re.findall(r"\b[A-Z][A-Za-z]+-\d+\b", brief)
-    mixed += re.findall(r"\b[a-z]+ ([A-Z][a-z]+)(?= [a-z]+)", brief)
-    lower = {*re.findall(r"\w+", brief)}
-    return {word.lower().replace("-", ""): word for word in mixed if word.lower() not in lower}
+    """The brief's spelling of names, such as nDCG, CIFAR-10, 7B or, within a sentence, Shannon."""
+    mixed = re.findall(r"\b(?:[a-z]+[A-Z]\w*|[A-Z]\w*[A-Z]\w*)\b", brief)
+    mixed += re.findall(r"\b(?:[A-Z][A-Za-z]+-\d+|[A-Z]-[A-Z][a-z]+)\b", brief)
+    mixed += re.findall(r"(?:\b[a-z]+|,) ([A-Z][a-z]+)(?= [a-z]+|[.,?])", brief)
+    lower = {*re.findall(r"\w+", brief), *FUNCTION_WORDS, "mm", "nm", "ms"}
+    sizes = {
+        f"{float(size[1]) * 1000 ** ' KMB'.index(size[2].upper()):.0f}": size[0]
+        for size in re.finditer(r"\b(\d+(?:\.\d+)?)([kKMB])\b", brief)
+    }
+    return sizes | {w.lower().replace("-", ""): w for w in mixed if w.lower() not in lower}
 
 
 def _nouns(series: Iterable[Series]) -> dict[str, str]:
@@ -220,6 +232,7 @@ def _measure(roles: Mapping[Role, list[Reading]]) -> Measure:
         if role == "value" or len(values) == 1:
             parts[role] = Values(cells[0] if len(cells) == 1 else f"[{', '.join(cells)}]", values)
     first = roles["value"][0]
-    unit = first.unit or names.split_unit(first.metric)[1]
+    unit = "" if names.in_millions(first.metric) else first.unit
+    unit = unit or names.split_unit(first.metric)[1]
     files = tuple(dict.fromkeys(reading.file for reading in roles["value"]))
     return Measure(first.metric, first.labels, parts, files, unit, first.replicate)

@@ -64,6 +64,8 @@ ASKING = CONNECTING | stems(
     trade exact lose win advantage cut content remove check whether actually explain comment
     match similar comparable equal fewer far
     honest sentence think believe guess goes ones dataset
+    proportion furthest behind ahead lag trail close closest competitive lift uplift optimal
+    configuration alone
     highlight clearly briefly direction magnitude baseline alternative competitor rest"""
 )
 # These tell one measurement of a quantity from another.

@@ -24,6 +24,7 @@ _SAME = {
     "accuracy": "acc accurate accurately accuracies",
     "auc": "aucs auroc",
     "error": "err",
+    "r2": "r²",
     "time": "runtime duration elapsed walltime timing",
     "memory": "mem ram rss vram",
     "validation": "val valid dev",
