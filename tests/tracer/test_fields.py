@@ -171,3 +171,11 @@ def test_a_stale_column_of_means_is_put_right_where_its_neighbour_fits(check):
 def test_a_middling_score_does_not_vouch_for_one(check):
     files = {"svm.csv": "model,auc\nlinear,0.6498\nradial,0.6712\n"}
     assert check("The linear model has an AUC of 1.", files).status("1") != "traced"
+
+
+def test_a_count_of_subjects_is_not_the_id_of_one(check):
+    rows = (f"{i},{50 + i * 7 % 31}.5" for i in range(1, 187))
+    files = {"class.csv": "\n".join(["student_id,score", *rows])}
+    assert check("We tested 186 students.", files).status("186") == "traced"
+    assert check("We tested 181 students.", files).status("181") not in ("traced", "exempt")
+    assert check("We lost student 181.", files).status("181") == "exempt"

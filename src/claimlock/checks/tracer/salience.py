@@ -21,6 +21,7 @@ _REFERENCE = re.compile(
 )
 _SYMBOL_OF_NEXT = re.compile(r"(?:\([\d., ]+\))? ?= ?[-−]?\d*\.\d")
 _ALLOTTED = re.compile(r" (?:[a-z]+s )?(?:were [a-z]+ed )?to (?:the )?")  # "150 to placebo"
+_ID = re.compile(r".*(?:[_ .](?i:id|no|nr|idx|index|number)|[a-z]I[dD])=\d+")
 _LINKS = frozenset(
     "for on in with of at by when using under among across per receiving received".split()
 )
@@ -113,9 +114,14 @@ class Sentence:
             and len(naming.positions) > 1
             and naming.strength > 0.7
             and not (reading.counts and at == naming.positions[0] and self._is_serial(naming))
+            and (not _ID.fullmatch(self.facts.labels[naming.name]) or self._follows(naming, at))
             and naming.name not in self.facts.measures - self._digit_measures(naming)
             for naming in self.namings
         )
+
+    def _follows(self, naming: Naming, at: int) -> bool:
+        """`student_id=48` is named by "student 48", and not by "48 students" or "students, 48"."""
+        return at - 1 in naming.positions and self.gap(at - 1, at).strip() in ("", "#", "-", "=")
 
     def _is_serial(self, naming: Naming) -> bool:
         """`12 patients` does not name `patient_12`."""
