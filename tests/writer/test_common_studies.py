@@ -74,6 +74,11 @@ SIZES = {
     "70B,direct,0.338\n70B,cot,0.792\n"
 }
 TERMS = {"fit.csv": "term,estimate,std_error\nremote_days,0.181,0.042\ntenure,0.012,0.009\n"}
+GROUPS = {
+    "results.json": '{"post_test": {"tutor": {"mean": 74.2, "sd": 11.3}, '
+    '"worksheets": {"mean": 67.5, "sd": 12.8}, "p_value": 0.00812}, '
+    '"enjoyment": {"tutor": {"mean": 4.1}, "worksheets": {"mean": 3.9}, "p_value": 0.42}}'
+}
 METHOD = (
     "We tried cross-entropy (baseline) on 1B and 70B models until week 8. Recall was tested after "
     "one week. We measured accuracy (%), anxiety (GAD-7) and expected calibration error "
@@ -134,6 +139,11 @@ def brief(*asks):
             SIZES,
             "CoT improves accuracy for the 70B model",
             "70B, CoT had a higher accuracy (0.792)",
+        ),
+        (
+            GROUPS,
+            "The tutor scored higher on the post-test than worksheets",
+            "significant (p = 0.00812)",
         ),
         (TERMS, "The coefficient of remote days", "remote days was 0.181 ± 0.042."),
     ],

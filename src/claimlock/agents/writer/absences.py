@@ -40,7 +40,8 @@ def absent_quantities(text: str, used: frozenset[str], *, only_sure: bool) -> It
     for phrase in phrases:
         own, lead, rest = terms(phrase[0]), text[: phrase.start()], text[phrase.end() :]
         quantities = (own & names.QUANTITIES) - ASKING - used
-        if own & used and quantities <= names.BROAD:
+        is_verb = re.match(r"(?i)[a-z]{3,}ed (?:high|low|better|worse|more|less)", phrase[0])
+        if (own & used or is_verb) and quantities <= names.BROAD:
             continue
         circumstance = r"(?i)\b(?:at|under|across|(?<!well )as|over|per)(?: the| an?| §+)? $"
         if used and re.search(circumstance, lead):
@@ -83,9 +84,8 @@ def absent_settings(
 def topic(asked: str) -> str:
     """A request as the name of what it asks for. Its results are left out: nothing backs them."""
     verb = r"(?i)^(?:please |also )*(?:report|give|state|show|include|provide|say) (?:that |the )?"
-    number = (
-        r"(?<![\w.,-])(?<!per )(?!\d+-[a-z])(?!9[059] ?% (?:CI|conf))\d[\d,]*(?:\.\d+)?(?: ?%)?"
-    )
+    number = r"(?<![\w.,-])(?<!per )(?<!\bat )(?!\d+-[a-z])"
+    number += r"(?!9[059] ?% (?:CI|conf))\d[\d,]*(?:\.\d+)?(?: ?%)?"
     text = re.sub(number, "…", re.sub(verb, "", asked))
     text = re.sub(
         r"(?i)^we ask(?:ed)? |,? (?:too|as well)$", "", " ".join(text.rstrip(".").split())

@@ -186,7 +186,7 @@ def _claim(
         any(names_setting(words, dimension, series) for words in along)
         or (ordered and bool(_TREND.search(request.note.text))),
         any(map(_AS_BASE.search, leads)),
-        len(named) > 1 and not ordered and not leads[0].endswith(" on "),
+        len(named) > 1 and not ordered and not leads[0].endswith((" on ", " on the ")),
         bool(named) and roles,
         roles,
         len(named) > 1,

@@ -45,12 +45,14 @@ def level_mentions(text: str, study: Study, brief: Brief) -> list[Mention[str]]:
     """The conditions that `text` names, by their labels or by the brief's words for them."""
     # In a nested file, a key that is a quantity elsewhere may look like a condition.
     metrics = {terms(series.metric) for series in study.series if names.is_quantity(series.metric)}
+    measured = {terms(series.metric) for series in study.series}  # which a test may be filed under
     labels = {
         (dimension, level)
         for series in study.series
         for dimension, levels in series.dimensions.items()
         for level in levels[:_MOST_LEVELS]
-        if not terms(level) or terms(level) not in metrics
+        if not terms(level)
+        or terms(level) not in (measured if names.is_test(series.metric) else metrics)
     }
     spellings: dict[str, list[str]] = {}
     said = brief.said()
@@ -88,9 +90,8 @@ def _with_variants(mention: Mention[str], text: str, levels: Iterable[str]) -> l
 
 def _ends(series: Series, text: str) -> Iterator[tuple[str, str]]:
     """The level that "at the highest dose" means."""
-    swept = {d: each for d, each in series.dimensions.items() if all(map(names.is_number, each))}
     for end in _END.finditer(text):
-        for dimension, levels in swept.items():
+        for dimension, levels in swept(series).items():
             words = [*takewhile(lambda w: names_setting(w, dimension, series), end[3].split())]  # noqa: B023
             if words:
                 yield levels[-1 if end[2] else 0], " ".join([end[1], *words])
@@ -98,9 +99,13 @@ def _ends(series: Series, text: str) -> Iterator[tuple[str, str]]:
 
 def names_setting(words: str, dimension: str, series: Series) -> bool:
     """Whether the words name this dimension. "Dose" is the only numeric one, by any name."""
-    swept = [d for d, each in series.dimensions.items() if all(map(names.is_number, each))]
-    own = terms(names.metric_name(dimension)) | (_AMOUNT if swept == [dimension] else frozenset())
-    return bool(terms(words) & own)
+    general = _AMOUNT if list(swept(series)) == [dimension] else frozenset()
+    return bool(terms(words) & (terms(names.metric_name(dimension)) | general))
+
+
+def swept(series: Series) -> dict[str, tuple[str, ...]]:
+    """The dimensions whose levels are numbers."""
+    return {d: each for d, each in series.dimensions.items() if all(map(names.is_number, each))}
 
 
 def _written_out(label: str, text: str) -> list[str]:

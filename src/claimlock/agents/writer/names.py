@@ -61,7 +61,7 @@ _SPELLED_OUT |= {"meandiff": "mean difference", "diff": "difference"}
 _CORRELATION = (
     r"(?i)\b(pearson|spearman|kendall)(?: (?:r|rho|tau|corr|correlation))?\b|\bcorr\b|(?-i:^r$)"
 )
-_AMOUNTS = "t|kg|g|mg|ug|ng|mmol|umol|ml|kwh"
+_AMOUNTS = "t|kg|g|mg|ug|ng|mmol|umol|ml|kwh|mah"
 _OTHER_UNITS = {unit.lower(): unit for unit in "mmHg MPa GPa kPa bpm ppm dB USD EUR kcal".split()}
 _OTHER_UNITS |= {"um": "µm", "hv": "HV", "fps": "fps", "qps": "qps", "mbps": "Mbps", "kops": "kops"}
 _OTHER_UNITS |= {"mm2": "mm²", "mm3": "mm³", "cm2": "cm²", "cm3": "cm³"}
@@ -169,7 +169,9 @@ def in_millions(name: str) -> bool:
 @cache
 def split_unit(name: str) -> tuple[str, str]:
     """`dose_mg_dl` is a dose in mg/dL."""
-    if rate := re.search(rf"(?i)[_ ]({_AMOUNTS})[_ ](?:per[_ ])?(ha|dl|ml|l|kg|m2|m3|day)$", name):
+    if rate := re.search(
+        rf"(?i)[_ ]({_AMOUNTS})[_ ](?:per[_ ])?(ha|dl|ml|l|kg|g|m2|m3|day)$", name
+    ):
         return name[: rate.start()], f"{rate[1]}/{re.sub('l$', 'L', rate[2])}"
     if in_millions(name) or re.search(r"(?:coefficient|correlation) of ", name):
         return name, ""

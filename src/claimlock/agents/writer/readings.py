@@ -43,6 +43,7 @@ def leaf_readings(leaves: Sequence[Leaf]) -> Iterator[Reading]:
     beside: dict[tuple[str | int, ...], list[str]] = defaultdict(list)
     for path in (path for path in lists if path):
         beside[path[:-1]].append(str(path[-1]))
+    conditions = _conditions([[key for key in path if isinstance(key, str)] for path in lists])
     for path, members in lists.items():
         keys = [key for key in path if isinstance(key, str)]
         if any(map(_SETTINGS.fullmatch, [*keys[:-1], PurePosixPath(members[0].file).stem])):
@@ -53,12 +54,12 @@ def leaf_readings(leaves: Sequence[Leaf]) -> Iterator[Reading]:
         if any(isinstance(key, int) for key in path) and not members[0].context:
             continue  # nothing says which record of a list this belongs to
         keys = _with_its_value(keys, beside[path[:-1]])
-        reading = _reading(keys, members[0])
+        reading = _reading(keys, members[0], conditions)
         if names.is_replicate_name(reading.metric) or (keys and keys[-1] == "seeds"):
             continue
         if listed and reading.role == "margin" and len(members) == 2:
             yield replace(reading, role="low")
-            yield replace(_reading(keys, members[1]), role="high")
+            yield replace(_reading(keys, members[1], conditions), role="high")
         elif listed:
             every = bindings.at(reading.file, (*path, "*"))
             yield replace(reading, binding=every, values=tuple(leaf.value for leaf in members))
@@ -77,7 +78,19 @@ def _with_its_value(keys: list[str], beside: list[str]) -> list[str]:
     return [*keys[:-1], *values, keys[-1]] if is_clear else keys
 
 
-def _reading(keys: list[str], leaf: Leaf) -> Reading:
+def _conditions(paths: list[list[str]]) -> set[str]:
+    """Keys beside a control, and groups beside their p-value, name no quantity."""
+    tested = {tuple(path[:-1]) for path in paths if path and names.is_test(path[-1])}
+    places = [(tuple(path[:at]), key, path) for path in paths for at, key in enumerate(path)]
+    controlled = {parent for parent, key, _ in places if names.is_reference(key)}
+    return {
+        key
+        for parent, key, path in places
+        if parent and (parent in controlled or (parent in tested and key != path[-1]))
+    }
+
+
+def _reading(keys: list[str], leaf: Leaf, conditions: set[str]) -> Reading:
     role: Role = "value"
     kept: list[str] = []
     replicate = ""
@@ -90,6 +103,8 @@ def _reading(keys: list[str], leaf: Leaf) -> Reading:
         elif not _WRAPPERS.fullmatch(key):
             kept.append(key)
     quantities = [key for key in kept if names.is_quantity(key) or names.is_test(key)]
+    if not quantities and kept and kept[-1] in conditions:
+        quantities = [key for key in kept if key not in conditions][-1:]
     metric = quantities[-1] if quantities else kept[-1] if kept and role != "n" else ""
     if (
         quantities

@@ -13,6 +13,7 @@ from claimlock.agents.writer.matching import (
     filed_series,
     level_mentions,
     main_series,
+    swept,
 )
 from claimlock.agents.writer.study import Series, Study
 from claimlock.agents.writer.vocabulary import ASKING
@@ -154,6 +155,8 @@ def _request(
     wants |= {want for want, said in _IMPLIED.items() if re.search(said, note.text, re.IGNORECASE)}
     wants |= {"interval of a difference"} if _OF_A_GAP.search(text) else set()
     kinds = {d: [names.metric_name(d)] for s in study.series for d in s.dimensions if d[0] != "#"}
+    for name in {d for s in study.series for d in swept(s) if d in kinds}:
+        kinds[name] += [f"{kinds[name][0]} rate"]  # the column `dropout` holds the dropout rate
     text = _ANY_WANT.sub(lambda want: "§" * len(want[0]), text)
     by = [m for m in find_mentions(text, kinds) if text[: m.start].endswith(("by ", "across "))]
     aside = [
