@@ -179,3 +179,48 @@ def test_a_count_of_subjects_is_not_the_id_of_one(check):
     assert check("We tested 186 students.", files).status("186") == "traced"
     assert check("We tested 181 students.", files).status("181") not in ("traced", "exempt")
     assert check("We lost student 181.", files).status("181") == "exempt"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_accused"),
+    [
+        ("We enrolled 129 patients.", False),
+        ("In all, 129 patients were recruited.", False),
+        ("We enrolled 125 patients.", True),
+        ("We analysed 129 patients.", True),
+    ],
+)
+def test_more_may_be_enrolled_than_have_a_row(check, text, is_accused):
+    rows = "".join(f"P{n},{'ab'[n % 2]},{100 + n * 0.37:.2f}\n" for n in range(127))
+    checked = check(text, {"r.csv": "patient_id,arm,pressure\n" + rows})
+    assert ("mismatch" in checked.summary) == is_accused
+
+
+def test_a_recorded_enrolment_is_held_to_its_number(check):
+    files = {"flow.json": {"n_enrolled": 127, "n_completed": 112}}
+    assert check("We enrolled 129 patients.", files).status("129") == "mismatch 127"
+
+
+@pytest.mark.parametrize("wrong", [False, True])
+def test_a_setting_may_stand_between_the_names_of_a_row(check, wrong):
+    rng = random.Random(2)
+    rows = [
+        (load, threads, system, round(rng.uniform(20, 90) * threads, 1))
+        for load in ("reading", "writing")
+        for threads in (1, 4, 16)
+        for system in ("oak", "fern")
+    ]
+    data = "load,threads,system,throughput\n" + "".join(",".join(map(str, r)) + "\n" for r in rows)
+    if wrong:
+        rows[2] = (*rows[2][:3], rows[4][3])
+    lines = [("Load", "Threads", "System", "Throughput"), ["---"] * 4, *rows]
+    table = "".join("| " + " | ".join(map(str, line)) + " |\n" for line in lines)
+    verdicts = check(table, {"r.csv": data}, suffix=".md").verdicts
+    assert {v.status for v in verdicts if v.cell[1] == 1} == {"exempt"}
+    assert [v.cell[0] for v in verdicts if v.status == "mismatch"] == [3] * wrong
+
+
+def test_a_number_in_a_placeholder_is_left_to_the_placeholder(check):
+    checked = check("[TBD: the yield at 47.5 °C] The yield at 47.6 °C was lower.")
+    assert (checked.status("47.5"), checked.status("47.6")) == ("exempt", "unsupported")
+    assert "placeholder" in checked.rules

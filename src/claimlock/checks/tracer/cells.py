@@ -1,7 +1,9 @@
 """Reads the numbers of a paper's table, each with the texts that head its row and its column."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from claimlock.checks.numerals import find_numerals
 from claimlock.checks.tracer.exempt import describes_setup, is_year, never_a_result
@@ -76,7 +78,7 @@ def read_entries(table: PaperTable) -> list[Entry]:
     seen: set[Cell] = set()
     body = table.rows[table.header_rows :]
     carried: dict[int, str] = {}
-    band = ""
+    band, stub_columns = "", _stub_columns(body)
     for row, cells in enumerate(table.rows):
         in_body = row >= table.header_rows
         filled = {cell for cell in cells if cell.text.plain.strip()}
@@ -85,7 +87,7 @@ def read_entries(table: PaperTable) -> list[Entry]:
         stubs = {}
         for column, cell in enumerate(cells if in_body else ()):
             text = cell.text.plain.strip()
-            if _is_stub(body, column) and (
+            if column in stub_columns and (
                 text or all(is_stub in carried for is_stub in range(column + 1))
             ):
                 carried[column] = text or carried[column]
@@ -146,6 +148,28 @@ def _hang_below(entry: Entry, entries: list[Entry]) -> None:
         entry.part, entry.stubs, entry.hangs = 1, above[0].stubs, True
         entry.reading.role, entry.reading.head = "spread", above[0].reading
         entry.reading.cues = {Stat.SD, Stat.SE}
+
+
+def _stub_columns(body: tuple[tuple[Cell, ...], ...]) -> set[int]:
+    """The columns that name the rows: words, and settings without which rows would be alike."""
+    width = len(body[0]) if body else 0
+    found = {column for column in range(width) if _is_stub(body, column)}
+    texts = [
+        list(accumulate((row[column].text.plain.strip() for row in body), lambda a, b: b or a))
+        for column in range(width)
+    ]
+
+    def distinct(columns: set[int]) -> int:
+        return len(set(zip(*(texts[column] for column in columns), strict=True)))
+
+    for column in range(1, width - 1):
+        if found >= set(range(column)) and column not in found:
+            levels = Counter(texts[column])
+            is_crossed = len(set(levels.values())) == 1 and 1 < len(levels) <= len(body) / 2
+            is_bare = all(re.fullmatch(r"[\d.,]+(?:e[-−]?\d+)?", level) for level in levels)
+            if is_crossed and is_bare and distinct(found | {column}) > distinct(found):
+                found.add(column)
+    return found
 
 
 def _is_stub(body: tuple[tuple[Cell, ...], ...], column: int) -> bool:

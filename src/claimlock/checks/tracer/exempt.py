@@ -80,6 +80,8 @@ def never_a_result(reading: Reading) -> str:
     whole = written.isdecimal()
     if is_shared_power(numeral):
         return "part of another number"
+    if re.search(r"\[TBD:[^\[\]]*$", numeral.text.plain[: numeral.start]):
+        return "placeholder"  # which is reported as a whole
     if numeral.written.startswith("10.") and re.match(r"/\S*[A-Za-z.]", after):
         return "name"  # a DOI
     if re.match(r"\.\d", after) or re.search(

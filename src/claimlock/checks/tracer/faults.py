@@ -1,6 +1,7 @@
 """Decides when a number that matches nothing is surely wrong, and what it should have been."""
 
 import math
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -17,6 +18,8 @@ from claimlock.checks.tracer.ties import (
     is_one_of_many,
     measure_strength,
 )
+
+_RECRUITED = re.compile(r"(?i)enrol|recruit|screened|invited|approached|contacted")
 
 
 def find_fault(
@@ -144,6 +147,10 @@ def _is_excused(facts: Facts, query: Query, best: Option) -> bool:
     near = is_slip(numeral, best.value) and abs(best.value - numeral.value) <= 0.1 * numeral.value
     if counted and not near:
         return True
+    recruited = _RECRUITED.search(numeral.before[-30:] + " " + numeral.after[:35])
+    labels = " ".join(facts.labels[name] for name in facts[best.facts[0]].names)
+    if counted and recruited and numeral.value > best.value and not _RECRUITED.search(labels):
+        return True  # the rows are those who stayed
     stored = float(facts.values[best.facts[0]])
     places = len(f"{stored:.12g}".partition(".")[2])
     coarse = (
