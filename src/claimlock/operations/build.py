@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from claimlock.core.errors import InputError
-from claimlock.core.files import write_atomic
+from claimlock.core.files import inside, write_atomic
 from claimlock.core.project import SETTINGS, Project
 from claimlock.gates.sources import name_in, source_files
 from claimlock.gates.venue import exceeded_limits, missing_parts
@@ -33,7 +32,7 @@ def build(project: Project, manuscript: Path | None = None, *, venue: str = "") 
 
     `venue` stands in for the project's. A PDF past the page limit is written, and has `faults`.
     """
-    output = inside(project, project.root / "build" / "paper.pdf")
+    output = inside(project.root, project.root / "build" / "paper.pdf")
     path, chosen = manuscript or main_manuscript(project), venue_of(project, venue)
     if chosen.path == GENERIC and path.suffix.lower() != ".typ":
         built = build_pdf(path, output, root=project.root)
@@ -59,7 +58,7 @@ def main_manuscript(project: Project) -> Path:
         error.help = f"run `claimlock write`, or set `manuscript` in {SETTINGS}"
         raise
     main = main_file(Folder([place, project.root]), place) if place.is_dir() else place
-    return inside(project, main)
+    return inside(project.root, main)
 
 
 def read_manuscript(project: Project, path: Path) -> Manuscript:
@@ -74,9 +73,3 @@ def unmet(venue: Venue, paper: Paper) -> list[str]:
     """What the gates will ask for. A draft is built without it."""
     missing = [f"{venue.name} requires “{each}”" for each in missing_parts(venue, [paper])]
     return [*missing, *exceeded_limits(venue, paper).values()]
-
-
-def inside(project: Project, path: Path) -> Path:
-    if not path.resolve().is_relative_to(project.root.resolve()):
-        raise InputError("a link leads outside the project", file=path, help="remove the link")
-    return path

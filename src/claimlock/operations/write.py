@@ -17,13 +17,13 @@ from claimlock.agents.writer.prose import Gap
 from claimlock.agents.writer.review import self_review
 from claimlock.agents.writer.sections import plain_draft
 from claimlock.checks.lock.store import read_lock
-from claimlock.core.files import read_source, write_atomic
+from claimlock.core.files import inside, read_source, write_atomic
 from claimlock.core.project import Project
 from claimlock.experiments.admission import Admission
 from claimlock.gates.outline import drop_plan
 from claimlock.ledger.store import require_sound
 from claimlock.operations import write_steps
-from claimlock.operations.build import build, inside
+from claimlock.operations.build import build
 from claimlock.operations.check import Report, check
 from claimlock.operations.experiment import before_writing
 from claimlock.operations.status import Status, status
@@ -152,5 +152,5 @@ def _target(project: Project, latex: bool) -> Target:
         raise project.bad_setting(
             "manuscript", "must be a folder, a .md or a .tex file for `write`"
         )
-    inside(project, project.root / "build" / "paper.pdf")
+    inside(project.root, project.root / "build" / "paper.pdf")
     return Target(place if place.suffix else place / f"paper{_SUFFIXES[chosen]}", project.root)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from claimlock.core import limits
 from claimlock.core.errors import InputError
-from claimlock.core.files import read_bytes, write_atomic
+from claimlock.core.files import inside, read_bytes, write_atomic
 from claimlock.core.project import STATE
 from claimlock.tasks.store import damaged, read_stored, write_stored
 
@@ -21,9 +21,7 @@ def require_ours(root: Path, manuscript: Path, others: Iterable[Path] = ()) -> N
     rivals = (p for p in beside if p.suffix.lower() in _MANUSCRIPTS and p.stem.lower() != "readme")
     written = _written(root)
     for path in dict.fromkeys([manuscript, *rivals, *others]):
-        if not path.resolve().is_relative_to(root.resolve()):
-            raise InputError("a link leads outside the project", file=path, help="remove the link")
-        known = written.get(path.relative_to(root).as_posix())
+        known = written.get(inside(root, path).relative_to(root).as_posix())
         if path.exists() and _on_disk(path) not in (known or []):
             raise InputError(
                 "this file was edited after it was written, and `write` would replace it"
