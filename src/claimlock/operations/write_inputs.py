@@ -30,7 +30,7 @@ def gather(project: Project) -> Materials:
     """Read the brief, the plan, the results, the sources and the author's figures."""
     root = project.root
     plan = read_plan(root)
-    brief = grown_brief(project, read_brief(inside(project.root, root / "brief.md")), plan)
+    brief = grown_brief(project, read_brief(inside(root, root / "brief.md")), plan)
     admission = admit_claims(project, plan) if plan else None
     inputs = find_inputs([brief.path], [], project)
     evidence = read_admitted(inputs.evidence, root)
@@ -47,7 +47,7 @@ def gather(project: Project) -> Materials:
             help=skipped.help or "correct the file, or remove it to write a proposal",
         )
     digits = project.setting("write.digits", 3)
-    usual = [inside(project.root, path) for path in [root / "sources.bib"] if path.exists()]
+    usual = [inside(root, path) for path in [root / "sources.bib"] if path.exists()]
     sources = read_bibliography(project.paths("sources") or usual)
     story = story_of(ledger.read(root), admission.seal if admission else "")
     facts, brief = Facts(study, evidence, digits), settled(brief, study, sources)
@@ -71,7 +71,7 @@ def _figures(project: Project, brief: Brief) -> dict[Path, bytes]:
     root = project.root
     named = {root / unquote(note.text.partition(" ")[0]): note for note in brief.of("figure")}
     for path, note in named.items():
-        if not inside(project.root, path).is_file() or path.suffix.lower() not in (
+        if not inside(root, path).is_file() or path.suffix.lower() not in (
             *_PICTURES,
             ".toml",
         ):
@@ -79,8 +79,6 @@ def _figures(project: Project, brief: Brief) -> dict[Path, bytes]:
             raise InputError("there is no such figure", file=brief.path, line=note.line, help=help)
     found = [path for path in sorted(root.glob("figures/*")) if path.suffix.lower() in _PICTURES]
     return {
-        path.relative_to(root): read_bytes(
-            inside(project.root, path), limits.PACKED_MANUSCRIPT_BYTES
-        )
+        path.relative_to(root): read_bytes(inside(root, path), limits.PACKED_MANUSCRIPT_BYTES)
         for path in [*named, *found]
     }

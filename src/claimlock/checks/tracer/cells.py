@@ -154,10 +154,8 @@ def _stub_columns(body: tuple[tuple[Cell, ...], ...]) -> set[int]:
     """The columns that name the rows: words, and settings without which rows would be alike."""
     width = len(body[0]) if body else 0
     found = {column for column in range(width) if _is_stub(body, column)}
-    texts = [
-        list(accumulate((row[column].text.plain.strip() for row in body), lambda a, b: b or a))
-        for column in range(width)
-    ]
+    typed = [[row[column].text.plain.strip() for row in body] for column in range(width)]
+    texts = [list(accumulate(cells, lambda above, own: own or above)) for cells in typed]
 
     def distinct(columns: set[int]) -> int:
         return len(set(zip(*(texts[column] for column in columns), strict=True)))
