@@ -155,7 +155,9 @@ def _stub_columns(body: tuple[tuple[Cell, ...], ...]) -> set[int]:
     width = len(body[0]) if body else 0
     found = {column for column in range(width) if _is_stub(body, column)}
     typed = [[row[column].text.plain.strip() for row in body] for column in range(width)]
-    texts = [list(accumulate(cells, lambda above, own: own or above)) for cells in typed]
+    texts: list[list[str]] = [
+        list(accumulate(cells, lambda above, own: own or above)) for cells in typed
+    ]
 
     def distinct(columns: set[int]) -> int:
         return len(set(zip(*(texts[column] for column in columns), strict=True)))
