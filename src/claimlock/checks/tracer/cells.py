@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate
 
 from claimlock.checks.numerals import find_numerals
 from claimlock.checks.tracer.exempt import describes_setup, is_year, never_a_result
@@ -154,10 +154,7 @@ def _stub_columns(body: tuple[tuple[Cell, ...], ...]) -> set[int]:
     """The columns that name the rows: words, and settings without which rows would be alike."""
     width = len(body[0]) if body else 0
     found = {column for column in range(width) if _is_stub(body, column)}
-    typed = [[row[column].text.plain.strip() for row in body] for column in range(width)]
-    texts: list[list[str]] = [
-        list(accumulate(cells, lambda above, own: own or above)) for cells in typed
-    ]
+    texts = [list(_filled_down(row[column] for row in body)) for column in range(width)]
 
     def distinct(columns: set[int]) -> int:
         return len(set(zip(*(texts[column] for column in columns), strict=True)))
@@ -170,6 +167,12 @@ def _stub_columns(body: tuple[tuple[Cell, ...], ...]) -> set[int]:
             if is_crossed and is_bare and distinct(found | {column}) > distinct(found):
                 found.add(column)
     return found
+
+
+def _filled_down(cells: Iterable[Cell]) -> Iterator[str]:
+    text = ""
+    for cell in cells:
+        yield (text := cell.text.plain.strip() or text)
 
 
 def _is_stub(body: tuple[tuple[Cell, ...], ...], column: int) -> bool:
