@@ -224,3 +224,24 @@ def test_a_number_in_a_placeholder_is_left_to_the_placeholder(check):
     checked = check("[TBD: the yield at 47.5 °C] The yield at 47.6 °C was lower.")
     assert (checked.status("47.5"), checked.status("47.6")) == ("exempt", "unsupported")
     assert "placeholder" in checked.rules
+
+
+def test_a_stored_mean_is_not_held_to_the_mean_of_all_conditions(check):
+    files = {
+        "votes.csv": "name,Up,Level,Down\nNumber,413,391,196\nPercentage,41.27%,39.15%,19.58%\n"
+    }
+    text = r"In the averaged results of two raters, ours did better on {}\% of the questions."
+    assert "mismatch" not in check(text.format("41.27"), files).summary
+    assert check(text.format("33.37"), files).status("33.37") != "traced"
+
+
+def test_going_up_to_a_value_names_no_maximum(check):
+    files = {"r.csv": "labels,accuracy\npredicted,0.773\ngold,0.919\noracle,0.994\n"}
+    assert check("Accuracy went up to 91.9\\% with gold labels.", files).status("91.9") == "traced"
+    assert "mismatch" not in check("With better inputs accuracy went up to 91.9\\%.", files).summary
+
+
+def test_a_decimal_gain_is_not_the_difference_of_two_counts(check):
+    files = {"r.csv": "Model,# layers,Hours\nbase,6,2\ngated,4,1.8\ngated,5,2.1\n"}
+    text = "The gated model has 4 layers or 5 layers, and the latter obtains an improvement of 0.7."
+    assert check(text, files).summary == "4 traced, 5 traced, 0.7 ambiguous"

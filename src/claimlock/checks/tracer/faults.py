@@ -125,6 +125,9 @@ def _is_excused(facts: Facts, query: Query, best: Option) -> bool:
         return True
     if not best.is_direct and not reading.derived:
         return True
+    of_whole = all(facts.values.item(fact).is_integer() for fact in best.facts)
+    if best.step < 0 and of_whole and best.value.is_integer() and not numeral.value.is_integer():
+        return True  # whole numbers, such as two counts of layers, differ by a whole number
     if reading.bound in ("<", ">"):
         return (best.value < numeral.value) == (reading.bound == "<")
     if reading.bound == "~" and abs(best.value - numeral.value) <= 0.12 * abs(numeral.value):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from claimlock.checks.numerals import Numeral
 from claimlock.checks.trace import Status
 from claimlock.checks.tracer.derive import derivations
-from claimlock.checks.tracer.facts import Facts
+from claimlock.checks.tracer.facts import Facts, Over
 from claimlock.checks.tracer.faults import find_fault
 from claimlock.checks.tracer.labels import Stat, is_superseded
 from claimlock.checks.tracer.matching import (
@@ -89,7 +89,8 @@ def _judge(facts: Facts, query: Query) -> Outcome:
 
     if mass < _AHEAD and (fault := _fault(facts, query, meant, equal, running)):
         right, reason = fault
-        if right.chance * _AHEAD > mass and not is_as_well_named(facts, query, equal, right):
+        is_sure = right.chance * _AHEAD > mass and not _is_a_part(facts, query, equal, right)
+        if is_sure and not is_as_well_named(facts, query, equal, right):
             return Outcome("mismatch", reason, [right, *equal[:2]], named=True, equal=equal)
 
     coincidence = max(chance_of_coincidence(reading, high - low) * running, density)
@@ -137,6 +138,16 @@ def _fault(
         suspects = [Option(o.value, o.chance / left, *o[2:]) for o in suspects]
     running = max(running - void_alike, _MISREAD) / left
     return find_fault(facts, query, suspects, running, equals_another=equals_another)
+
+
+def _is_a_part(facts: Facts, query: Query, equal: list[Option], whole: Option) -> bool:
+    """Whether the number is one condition's value, which may itself be the mean that is meant."""
+    pooled, reading = facts[whole.facts[0]], query.reading
+    if pooled.over != Over.CONDITIONS or reading.cues - {Stat.MEAN} or query.in_table:
+        return False
+    return reading.numeral.digits > 2 and any(
+        option.is_direct and facts[option.facts[0]].measure == pooled.measure for option in equal
+    )
 
 
 def _is_set_aside(facts: Facts, option: Option, current: Option) -> bool:

@@ -125,8 +125,8 @@ _CUES = {
     Stat.SUM: r"total\w*|sum\w{0,3}|combined|altogether|in all(?! \w)",
     Stat.MIN: r"min|minimum|lowest|smallest|shortest|fastest|as (?:low|few|little) as|worst",
     Stat.MAX: (
-        r"max|maximum|highest|largest|longest|slowest|peak(?:s|ed|ing)? at|up to|as (?:high|many"
-        r"|much) as|(?<!ed )(?<!ms )best"
+        r"max|maximum|highest|largest|longest|slowest|peak(?:s|ed|ing)? at|as (?:high|many|much) as"
+        r"|(?<!went )(?<!goes )(?<!gone )(?<!\bgo )up to|(?<!ed )(?<!ms )best"
     ),
     Stat.SD: r"s\.?d|std|standard deviations?",
     Stat.SE: r"s\.?e\.?m?|standard errors?",
